@@ -82,6 +82,8 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {"recorder", "NAME", parse_recorder, &recorder,
          "Lookback: texture, framebuffer, copying or itemised; or read-pixels or readback"},
+        {"draws", NULL, parse_flag, &player.draws,
+         "the game draws with a shader, and does not just upload"},
         {"codec", "NAME", parse_text, &settings.codec, "the readback pipeline's encoder"},
         {"seconds", "N", parse_ring_length, &video->ring_ns, "to measure, after one to warm up"},
         {"output", "FILE", parse_text, &settings.output, "where the video goes"},

@@ -10,6 +10,11 @@ part_opengl() {
         "$build/bin/bench-gl" --fps "$fps" --bitrate "$bitrate" --encoder "$encoder" \
             --codec "$codec" --recorder $recorder frames.rgba | note opengl $recorder
     done
+    for recorder in texture framebuffer read-pixels readback; do
+        echo "measuring OpenGL after a draw: $recorder" >&2
+        "$build/bin/bench-gl" --fps "$fps" --bitrate "$bitrate" --encoder "$encoder" --draws \
+            --codec "$codec" --recorder $recorder frames.rgba | note opengl drawn-$recorder
+    done
 }
 
 report_opengl() {

@@ -46,6 +46,29 @@ gl_target gl_create_target(uint32_t width, uint32_t height)
     return target;
 }
 
+static void prepare_drawing(gl_game *player, struct pixel_size size)
+{
+    static const char *const sources[] = {
+        "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, "
+        "gl_VertexID == 2 ? 3 : -1, 0, 1); }",
+        "#version 330\nuniform sampler2D picture; out vec4 color;"
+        "void main() { color = texelFetch(picture, ivec2(gl_FragCoord), 0); }"};
+    player->picture = gl_create_target(size.width, size.height);
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    player->program = gl.CreateProgram();
+    for (int i = 0; i < 2; i++) {
+        const GLuint shader = gl.CreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        gl.ShaderSource(shader, 1, &sources[i], NULL);
+        gl.CompileShader(shader);
+        gl.AttachShader(player->program, shader);
+    }
+    gl.LinkProgram(player->program);
+    GLuint no_vertices;
+    gl.GenVertexArrays(1, &no_vertices);
+    gl.BindVertexArray(no_vertices);
+    gl.Viewport(0, 0, player->picture.width, player->picture.height);
+}
+
 void gl_game_open(gl_game *player, const char *pictures, struct pixel_size size)
 {
     player->pictures = fopen(pictures, "rbe");
@@ -53,6 +76,8 @@ void gl_game_open(gl_game *player, const char *pictures, struct pixel_size size)
     player->pixels = malloc((size_t)size.width * size.height * 4);
     REQUIRE(player->pixels, "out of memory");
     make_context();
+    if (player->draws)
+        prepare_drawing(player, size);
     player->screen = gl_create_target(size.width, size.height);
 }
 
@@ -66,9 +91,14 @@ void gl_game_draw(gl_game *player, int64_t time_ns)
     REQUIRE(got == size, "the footage is not whole frames");
     player->time_ns = time_ns;
     gl.BindFramebuffer(GL_FRAMEBUFFER, screen->framebuffer);
-    gl.BindTexture(GL_TEXTURE_2D, screen->texture);
+    gl.BindTexture(GL_TEXTURE_2D, player->draws ? player->picture.texture : screen->texture);
     gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, screen->width, screen->height, GL_RGBA,
                      GL_UNSIGNED_BYTE, player->pixels);
+    if (player->draws) {
+        gl.UseProgram(player->program);
+        gl.DrawArrays(GL_TRIANGLES, 0, 3);
+        gl.UseProgram(0);
+    }
     gl.Finish();
     const GLenum error = gl.GetError();
     REQUIRE(error == GL_NO_ERROR, "OpenGL gave the error 0x%X", error);

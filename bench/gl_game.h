@@ -16,7 +16,9 @@
     X(ClientWaitSync) X(DeleteSync) X(FenceSync) X(Finish) X(Flush) X(FramebufferTexture2D) \
     X(GenBuffers) X(GenFramebuffers) X(GenQueries) X(GenTextures) X(GetError) \
     X(GetQueryObjectui64v) X(GetString) X(MapBufferRange) X(QueryCounter) X(ReadPixels) \
-    X(TexImage2D) X(TexSubImage2D) X(UnmapBuffer)
+    X(TexImage2D) X(TexSubImage2D) X(UnmapBuffer) X(AttachShader) X(BindVertexArray) \
+    X(CompileShader) X(CreateProgram) X(CreateShader) X(DrawArrays) X(GenVertexArrays) \
+    X(LinkProgram) X(ShaderSource) X(TexParameteri) X(UseProgram) X(Viewport)
 // clang-format on
 
 /* gl.Flush() is glFlush(), once the game is open. */
@@ -36,6 +38,12 @@ typedef struct gl_game {
     uint8_t *pixels;
     gl_target screen; /* its framebuffer stays bound */
     int64_t time_ns;
+
+    /* Set before opening. The game then draws its picture with a shader, as real ones do. Otherwise
+     * it only uploads, and a recorder finds all of the driver's code out of the CPU's caches. */
+    bool draws;
+    gl_target picture;
+    GLuint program;
 } gl_game;
 
 /* `pictures` is raw RGBA. It all lasts as long as the process. */

@@ -9,15 +9,17 @@ $3 == "device" {
 }
 
 function row(label, who) {
-    printf "| %s | %.1f | %.1f | %.1f | %d of %d |\n", label, reading[who, "median_ns"] / 1e3,
-        reading[who, "p99_ns"] / 1e3, reading[who, "gpu_ns"] / 1e3, reading[who, "dropped"],
+    printf "| %s | %.1f | %.1f | %.1f | %.1f | %d of %d |\n", label, reading[who, "median_ns"] / 1e3,
+        reading[who, "p99_ns"] / 1e3, reading["drawn-" who, "median_ns"] / 1e3,
+        reading[who, "gpu_ns"] / 1e3, reading[who, "dropped"],
         reading[who, "dropped"] + reading[who, "captured"]
 }
 
 END {
     print "\n" device "; 1920x1080 at " fps " fps"
-    print "\n| A captured frame | Render thread: median, µs | p99, µs | GPU: mean, µs | Dropped |"
-    print "|---|--:|--:|--:|--:|"
+    print "\n| A captured frame | Render thread: median, µs | p99, µs | Median after a draw, µs |" \
+        " GPU: mean, µs | Dropped |"
+    print "|---|--:|--:|--:|--:|--:|"
     row("Lookback, from a texture", "texture")
     row("Lookback, from a framebuffer", "framebuffer")
     row("plain `glReadPixels`, with no encoder", "read-pixels")

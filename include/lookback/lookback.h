@@ -389,7 +389,7 @@ typedef struct lookback_stats {
     uint64_t clips_saved;
 
     int64_t capture_ns; /* on the host's thread, for captured frames */
-    int64_t gpu_ns;     /* of capturing and vulkan-h264, where the queue has time stamps */
+    int64_t gpu_ns;     /* of capturing and vulkan-h264, given time stamps; sampled on OpenGL */
     int64_t video_encode_ns;
     int64_t audio_encode_ns;
     int64_t save_ns;

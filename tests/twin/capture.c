@@ -102,6 +102,20 @@ static int byte_at(const kept_surface *kept, int plane, int x, int y)
     return kept->bytes[surface->offsets[plane] + (size_t)y * surface->pitches[plane] + (size_t)x];
 }
 
+/* A sampler may round its weights to 1/256. An sRGB source is filtered in linear light, where that
+ * much of a bright neighbour is several levels in a dark channel. */
+static double weight_error(const twin_source *source, const struct lb_picture *fitted, int x, int y)
+{
+    const size_t count = (size_t)source->width * (size_t)source->height * 3;
+    double *darker = must_allocate(count * sizeof *darker), expected[3], nudged[3];
+    for (size_t i = 0; i < count; i++)
+        darker[i] = source->colors[i] - 1.0 / 256;
+    twin_pixel(source, fitted, x, y, expected);
+    twin_pixel(&(twin_source){darker, source->width, source->height}, fitted, x, y, nudged);
+    free(darker);
+    return expected[0] - nudged[0];
+}
+
 static void check_against_twin(const kept_surface *kept, const twin_source *source,
                                const struct lb_picture *fitted, enum lb_storage storage)
 {
@@ -113,8 +127,14 @@ static void check_against_twin(const kept_surface *kept, const twin_source *sour
             for (int corner = 0; corner < 4; corner++) {
                 double expected[3];
                 twin_pixel(source, fitted, x + corner % 2, y + corner / 2, expected);
-                check_near(byte_at(kept, 0, x + corner % 2, y + corner / 2), expected[0],
-                           tolerance);
+                const int luma = byte_at(kept, 0, x + corner % 2, y + corner / 2);
+                if (fabs(luma - expected[0]) > tolerance)
+                    check_near(
+                        luma, expected[0],
+                        tolerance +
+                            (storage == LB_STORAGE_SRGB && !lb_picture_is_unscaled(fitted)
+                                 ? weight_error(source, fitted, x + corner % 2, y + corner / 2)
+                                 : 0));
                 blue += expected[1] / 4;
                 red += expected[2] / 4;
             }

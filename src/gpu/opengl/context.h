@@ -26,6 +26,7 @@
     X(BindTexture, true, "")                                                                       \
     X(BindVertexArray, true, "")                                                                   \
     X(BlitFramebuffer, true, "")                                                                   \
+    X(BlitNamedFramebuffer, gl->has.named_blit, "")                                                \
     X(BufferData, true, "")                                                                        \
     X(BufferStorage, gl->has.buffer_storage, gl->es ? "EXT" : "")                                  \
     X(CheckFramebufferStatus, true, "")                                                            \
@@ -109,7 +110,7 @@ struct lb_gl {
     int version; /* 33 for 3.3 */
     struct {
         bool buffer_storage, compute, feedback_pause, float32_filtering, indexed_blending;
-        bool multisampled_textures, pack_invert, pipelines, query_buffers, srgb_switch;
+        bool multisampled_textures, named_blit, pack_invert, pipelines, query_buffers, srgb_switch;
         bool subroutines, tessellation, texture_queries, viewport_arrays;
     } has;
     const char *indexed_suffix;

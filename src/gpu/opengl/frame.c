@@ -43,8 +43,8 @@ static lookback_result copy(struct lb_gl_input *input, struct lb_gl_state *state
                             const lookback_opengl_frame *frame, struct lb_gl_channels channels)
 {
     const struct lb_gl *gl = state->gl;
-    LB_TRY(lb_gl_target_bind(&input->copy, state, (struct lb_size){frame->width, frame->height},
-                             lb_gl_format_like(gl, channels)));
+    LB_TRY(lb_gl_target_fit(&input->copy, state, (struct lb_size){frame->width, frame->height},
+                            lb_gl_format_like(gl, channels)));
     lb_gl_switch(state, GL_SCISSOR_TEST, false);
     lb_gl_switch(state, GL_RASTERIZER_DISCARD, false);
     /* sRGB is decoded and encoded again, which every version agrees on. The switch is off for the
@@ -52,7 +52,15 @@ static lookback_result copy(struct lb_gl_input *input, struct lb_gl_state *state
     if (gl->has.srgb_switch)
         lb_gl_switch(state, GL_FRAMEBUFFER_SRGB, channels.srgb);
     const GLint width = (GLint)frame->width, height = (GLint)frame->height;
-    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (gl->has.named_blit) { /* binding a framebuffer to draw to can cost more than the blit */
+        gl->BlitNamedFramebuffer(frame->texture ? input->holder : frame->framebuffer,
+                                 input->copy.framebuffer, 0, 0, width, height, 0, 0, width, height,
+                                 GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    } else {
+        lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, input->copy.framebuffer);
+        gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                            GL_NEAREST);
+    }
     lb_gl_bind_texture(state, GL_TEXTURE_2D, input->copy.texture);
     return LOOKBACK_OK;
 }
@@ -65,7 +73,10 @@ static struct lb_gl_channels choose_window_buffer(struct lb_gl_state *state)
     bool back = true;
     if (current != GL_BACK) {
         lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, 0);
-        back = gl->es || lb_gl_integer(gl, GL_DOUBLEBUFFER);
+        /* NVIDIA's pbuffers claim one buffer, and it is the back one. */
+        back = gl->es || lb_gl_integer(gl, GL_DOUBLEBUFFER) ||
+               lb_gl_integer(gl, GL_DRAW_BUFFER) == GL_BACK ||
+               lb_gl_attachment_channels(gl, GL_BACK_LEFT).type;
         lb_gl_read_default_from(state, back ? GL_BACK : GL_FRONT);
     }
     const struct lb_gl_channels channels = lb_gl_attachment_channels(gl, gl->es ? GL_BACK

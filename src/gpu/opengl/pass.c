@@ -141,8 +141,9 @@ static lookback_result draw(struct lb_gl_pass *pass, struct lb_gl_state *state,
     const GLsizei width = (GLsizei)size.width, height = (GLsizei)size.height;
     /* Allocating the target would take the texture unit. */
     const GLuint source = (GLuint)lb_gl_integer(gl, GL_TEXTURE_BINDING_2D);
-    LB_TRY(lb_gl_target_bind(&pass->words, state, size,
-                             (struct lb_gl_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}));
+    LB_TRY(lb_gl_target_fit(&pass->words, state, size,
+                            (struct lb_gl_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}));
+    lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, pass->words.framebuffer);
     lb_gl_bind_texture(state, GL_TEXTURE_2D, source);
     lb_gl_bind_vertex_array(state, pass->no_vertices);
     lb_gl_draw_plainly(state, width, height);

@@ -3,7 +3,9 @@
  *
  * Only the capturing thread can ask a fence. In a persistently mapped buffer the video thread also
  * watches for the frame's stamp, so that the last frames before a save, a hang or a crash need no
- * further call. A finished frame with no stamp was discarded, as by conditional rendering. */
+ * further call. There a frame gets a fence only if the host polls or captures again before the
+ * stamp was seen, as fences are a fifth of a capture's cost. A finished frame with no stamp was
+ * discarded, as by conditional rendering. */
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "core/video.h"
@@ -23,7 +25,7 @@ enum { MOST_SURFACES = 2 * LB_MAX_LENT_SURFACES };
 #define DESTROY_PATIENCE_NS (5 * LOOKBACK_SECOND)
 #define ABANDON_PATIENCE_NS (200 * LOOKBACK_MILLISECOND)
 
-enum report { REPORT_AWAITED, REPORT_FINISHED, REPORT_LOST };
+enum report { REPORT_NONE, REPORT_AWAITED, REPORT_FINISHED, REPORT_LOST };
 
 struct slot {
     /* Set before the frame is committed. */
@@ -34,9 +36,7 @@ struct slot {
 
     int64_t stamp_seen_ns; /* the video thread's; zero until then */
 
-    /* The capturing thread's. */
-    GLsync fence;
-    struct lb_gl_stopwatch stopwatch;
+    GLsync fence; /* the capturing thread's */
 };
 
 struct lookback_opengl {
@@ -53,6 +53,7 @@ struct lookback_opengl {
     struct lb_gl_state state;
     struct lb_gl_input input;
     struct lb_gl_pass pass;
+    struct lb_gl_stopwatch stopwatch;
     unsigned oldest_slot;
     uint32_t latest_stamp;
 };
@@ -113,6 +114,7 @@ static lookback_result finish(struct lb_source *base, unsigned index, struct lb_
         return result;
     }
     slot->stamp_seen_ns = 0;
+    slot->report = REPORT_NONE;
     if (result == LOOKBACK_OK) {
         surface->memory = slot->buffer->memory;
         cost->bytes_from_gpu =
@@ -151,8 +153,6 @@ static lookback_result report_slot(lookback_opengl *source, struct slot *slot, i
     const bool persistent = source->transfer == LB_GL_PERSISTENT;
     const bool readable =
         signalled && (persistent || lb_gl_buffer_collect(slot->buffer, &source->state));
-    if (signalled)
-        source->recorder->counters.gpu_ns += lb_gl_stopwatch_ns(&slot->stopwatch, &source->state);
     drop_fence(&source->gl, slot);
     slot->report = readable ? REPORT_FINISHED : REPORT_LOST;
     /* A video thread that watches for stamps wakes by itself, which spares a system call. */
@@ -163,10 +163,30 @@ static lookback_result report_slot(lookback_opengl *source, struct slot *slot, i
     return readable ? LOOKBACK_OK : LB_FAIL(LOOKBACK_ERROR_GPU, "OpenGL cannot map a buffer.");
 }
 
-static lookback_result report_frames(lookback_opengl *source, int64_t timeout_ns)
+static lookback_result check_attached(const lookback_opengl *source)
 {
     if (!source->recorder)
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "The source is detached; destroy or abandon it.");
+    return LOOKBACK_OK;
+}
+
+/* Returns how many it made, which still need a flush, or an error. */
+static int fence_awaited_frames(lookback_opengl *source)
+{
+    int made = 0;
+    for (struct slot *slot = source->slots; slot < source->slots + LB_SLOT_COUNT; slot++) {
+        if (slot->fence || slot->report != REPORT_AWAITED)
+            continue;
+        slot->fence = source->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        if (!slot->fence)
+            return LB_GL_LOST();
+        made++;
+    }
+    return made;
+}
+
+static lookback_result report_frames(lookback_opengl *source, int64_t timeout_ns)
+{
     const int64_t deadline_ns = timeout_ns > 0 ? lb_deadline(timeout_ns) : 0;
     lookback_result result = LOOKBACK_OK;
     for (unsigned i = 0; i < LB_SLOT_COUNT && result == LOOKBACK_OK; i++) {
@@ -174,6 +194,21 @@ static lookback_result report_frames(lookback_opengl *source, int64_t timeout_ns
         if (slot->fence)
             result = report_slot(source, slot, deadline_ns);
     }
+    lb_gl_restore(&source->state);
+    return result;
+}
+
+static lookback_result poll_frames(lookback_opengl *source, int64_t timeout_ns)
+{
+    const int made = fence_awaited_frames(source);
+    if (made < 0)
+        return (lookback_result)made;
+    if (made)
+        source->gl.Flush();
+    const lookback_result result = report_frames(source, timeout_ns);
+    if (result == LOOKBACK_OK)
+        source->recorder->counters.gpu_ns +=
+            lb_gl_stopwatch_collect(&source->stopwatch, &source->state);
     lb_gl_restore(&source->state);
     return result;
 }
@@ -187,7 +222,9 @@ static lookback_result run_pass(lookback_opengl *source, const lookback_opengl_f
         return LB_FAIL(LOOKBACK_ERROR_BUSY,
                        "A frame cannot be captured between glNewList() and glEndList().");
     LB_TRY(lb_gl_buffer_prepare(slot->buffer, state));
-    lb_gl_stopwatch_start(&slot->stopwatch, gl);
+    if (fence_awaited_frames(source) < 0)
+        return LOOKBACK_ERROR_GPU;
+    source->recorder->counters.gpu_ns += lb_gl_stopwatch_start(&source->stopwatch, state);
     enum lb_storage storage;
     LB_TRY(lb_gl_input_bind(&source->input, state, frame, &storage));
     struct lb_picture picture = lb_fit_picture((struct lb_size){frame->width, frame->height},
@@ -195,11 +232,13 @@ static lookback_result run_pass(lookback_opengl *source, const lookback_opengl_f
                                                frame->flags & LOOKBACK_FRAME_BOTTOM_UP);
     lb_picture_set_color(&picture, storage, frame->color, frame->white_nits, frame->peak_nits);
     LB_TRY(lb_gl_pass_run(&source->pass, state, &picture, storage, surface, slot->stamp));
-    lb_gl_stopwatch_stop(&slot->stopwatch, gl);
-    slot->fence = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    lb_gl_stopwatch_stop(&source->stopwatch, gl);
+    slot->report = REPORT_AWAITED;
+    if (source->transfer != LB_GL_PERSISTENT && fence_awaited_frames(source) < 0)
+        return LOOKBACK_ERROR_GPU;
     /* The host may not swap, or may hang first. */
     gl->Flush();
-    return slot->fence ? LOOKBACK_OK : LB_GL_LOST();
+    return LOOKBACK_OK;
 }
 
 lookback_result lookback_opengl_capture(lookback_opengl *source, const lookback_opengl_frame *frame)
@@ -208,6 +247,7 @@ lookback_result lookback_opengl_capture(lookback_opengl *source, const lookback_
     LB_REQUIRE(frame);
     lookback_opengl_frame checked;
     LB_TRY(lb_gl_read_frame(&checked, frame, &source->gl));
+    LB_TRY(check_attached(source));
     LB_TRY(report_frames(source, 0));
     struct lb_capture capture;
     lookback_result result = lb_capture_begin(
@@ -220,22 +260,24 @@ lookback_result lookback_opengl_capture(lookback_opengl *source, const lookback_
     slot->buffer = capture.surface->native;
     slot->stamp = ++source->latest_stamp | 1U << 31; /* never the zero of new memory */
     slot->began_ns = capture.began_ns;
-    slot->report = REPORT_AWAITED;
+    slot->report = REPORT_NONE;
     result = run_pass(source, &checked, slot, capture.surface);
     lb_gl_restore(&source->state);
     if (result < 0) {
+        slot->report = REPORT_NONE;
         lb_capture_abort(&source->base, &capture, LB_ABORT_FAILED);
         return result;
     }
     source->oldest_slot = (capture.slot + 1) % LB_SLOT_COUNT;
     lb_capture_commit(&source->base, &capture);
-    return capture.may_wait ? report_frames(source, LOOKBACK_FOREVER) : LOOKBACK_OK;
+    return capture.may_wait ? poll_frames(source, LOOKBACK_FOREVER) : LOOKBACK_OK;
 }
 
 lookback_result lookback_opengl_poll(lookback_opengl *source, int64_t timeout_ns)
 {
     LB_REQUIRE(source);
-    return report_frames(source, timeout_ns);
+    LB_TRY(check_attached(source));
+    return poll_frames(source, timeout_ns);
 }
 
 /* ---- Creating and destroying ---- */
@@ -331,14 +373,13 @@ void lookback_opengl_destroy(lookback_opengl *source)
         return;
     const struct lb_gl *gl = &source->gl;
     if (source->recorder) {
-        report_frames(source, DESTROY_PATIENCE_NS);
+        poll_frames(source, DESTROY_PATIENCE_NS);
         detach(source, 0);
     }
     /* OpenGL keeps whatever a hung GPU still uses. */
-    for (size_t i = 0; i < LB_SLOT_COUNT; i++) {
+    for (size_t i = 0; i < LB_SLOT_COUNT; i++)
         drop_fence(gl, &source->slots[i]);
-        lb_gl_stopwatch_destroy(&source->slots[i].stopwatch, gl);
-    }
+    lb_gl_stopwatch_destroy(&source->stopwatch, gl);
     for (size_t i = 0; i < MOST_SURFACES; i++)
         lb_gl_buffer_destroy(&source->buffers[i], gl);
     lb_gl_input_destroy(&source->input, gl);

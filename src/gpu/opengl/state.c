@@ -284,13 +284,22 @@ static void undo_polygon_mode(const struct lb_gl_state *state, const struct lb_g
 void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height)
 {
     const struct lb_gl *gl = state->gl;
-    static const GLenum switches[] = {GL_BLEND, GL_CULL_FACE, GL_DITHER, GL_RASTERIZER_DISCARD,
+    /* NVIDIA obeys the switches for samples even in a target that has only one. */
+    static const GLenum switches[] = {GL_BLEND,
+                                      GL_CULL_FACE,
+                                      GL_DITHER,
+                                      GL_RASTERIZER_DISCARD,
+                                      GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                      GL_SAMPLE_COVERAGE,
                                       GL_SCISSOR_TEST};
     for (size_t i = 0; i < LB_COUNT(switches); i++)
         lb_gl_switch(state, switches[i], false);
     for (GLint i = 0; i < gl->clip_distances; i++)
         lb_gl_switch(state, GL_CLIP_DISTANCE0 + (GLenum)i, false);
+    if (gl->has.multisampled_textures)
+        lb_gl_switch(state, GL_SAMPLE_MASK, false);
     if (!gl->es) {
+        lb_gl_switch(state, GL_SAMPLE_ALPHA_TO_ONE, false);
         lb_gl_switch(state, GL_COLOR_LOGIC_OP, false);
         lb_gl_switch(state, GL_POLYGON_SMOOTH, false);
         note_query(state, undo_polygon_mode, GL_POLYGON_MODE, GL_POLYGON_MODE);

@@ -10,8 +10,11 @@ static lookback_result allocate(struct lb_gl_target *target, struct lb_gl_state 
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
                        "%ux%u is too large for this context, whose textures have sides up to %d.",
                        size.width, size.height, gl->max_texture_size);
-    if (!target->texture)
+    if (!target->texture) {
         gl->GenTextures(1, &target->texture);
+        gl->GenFramebuffers(1, &target->framebuffer);
+    }
+    lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, target->framebuffer);
     lb_gl_bind_texture(state, GL_TEXTURE_2D, target->texture);
     lb_gl_bind_buffer(state, GL_PIXEL_UNPACK_BUFFER, 0);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
@@ -28,12 +31,9 @@ static lookback_result allocate(struct lb_gl_target *target, struct lb_gl_state 
     return LOOKBACK_OK;
 }
 
-lookback_result lb_gl_target_bind(struct lb_gl_target *target, struct lb_gl_state *state,
-                                  struct lb_size size, struct lb_gl_format format)
+lookback_result lb_gl_target_fit(struct lb_gl_target *target, struct lb_gl_state *state,
+                                 struct lb_size size, struct lb_gl_format format)
 {
-    if (!target->framebuffer)
-        state->gl->GenFramebuffers(1, &target->framebuffer);
-    lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, target->framebuffer);
     const bool fits = target->size.width == size.width && target->size.height == size.height &&
                       target->internal_format == format.internal;
     return fits ? LOOKBACK_OK : allocate(target, state, size, format);

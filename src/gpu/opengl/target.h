@@ -17,9 +17,9 @@ struct lb_gl_target {
     GLenum internal_format;
 };
 
-/* Binds it as the draw framebuffer, allocating it first if its size or format differs. */
-lookback_result lb_gl_target_bind(struct lb_gl_target *target, struct lb_gl_state *state,
-                                  struct lb_size size, struct lb_gl_format format);
+/* Gives it that size and format. If it lacks them, this binds its framebuffer and its texture. */
+lookback_result lb_gl_target_fit(struct lb_gl_target *target, struct lb_gl_state *state,
+                                 struct lb_size size, struct lb_gl_format format);
 void lb_gl_target_destroy(struct lb_gl_target *target, const struct lb_gl *gl);
 
 #endif
