@@ -19,9 +19,9 @@ add_library(lookback_objects OBJECT
     gpu/opengl/buffer.c gpu/opengl/context.c gpu/opengl/format.c gpu/opengl/frame.c
     gpu/opengl/pass.c gpu/opengl/program.c gpu/opengl/source.c gpu/opengl/state.c
     gpu/opengl/stopwatch.c gpu/opengl/subroutines.c gpu/opengl/target.c
-    gpu/vulkan/buffer.c gpu/vulkan/device.c gpu/vulkan/frame.c gpu/vulkan/own_device.c
-    gpu/vulkan/pass.c gpu/vulkan/pipeline.c gpu/vulkan/source.c gpu/vulkan/stopwatch.c
-    gpu/vulkan/submission.c
+    gpu/vulkan/buffer.c gpu/vulkan/device.c gpu/vulkan/frame.c gpu/vulkan/graphics.c
+    gpu/vulkan/image.c gpu/vulkan/own_device.c gpu/vulkan/pass.c gpu/vulkan/pipeline.c
+    gpu/vulkan/source.c gpu/vulkan/stopwatch.c gpu/vulkan/submission.c
     mp4/fragment.c mp4/h264.c mp4/movie.c mp4/sample_entry.c mp4/sample_table.c
     notes/notes.c notes/text.c
     os/posix_clock.c os/posix_file.c os/posix_module.c os/posix_temporary.c os/posix_thread.c

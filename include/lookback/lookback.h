@@ -74,7 +74,7 @@ typedef enum lookback_result {
     LOOKBACK_ERROR_EMPTY = -8, /* there is no footage to save */
     LOOKBACK_ERROR_BUSY = -9,  /* in use, or too many at once */
     LOOKBACK_ERROR_CANCELLED = -10,
-    LOOKBACK_ERROR_DAMAGED = -11 /* not a ring file, or damaged beyond use */
+    LOOKBACK_ERROR_DAMAGED = -11 /* not a file of the kind expected, or damaged beyond use */
 } lookback_result;
 
 /* The sentence that explains the calling thread's latest error. Never null. It stays valid until
@@ -90,6 +90,7 @@ LOOKBACK_API int64_t lookback_now(void);
 /* ---- The recorder -------------------------------------------------------------------------- */
 
 typedef struct lookback_recorder lookback_recorder;
+typedef struct lookback_overlay lookback_overlay; /* see <lookback/overlay.h> */
 
 typedef enum lookback_log_level {
     LOOKBACK_LOG_ERROR = 1,   /* something has stopped working */
@@ -140,6 +141,10 @@ typedef struct lookback_options {
 
     lookback_log_fn log;
     void *log_user;
+
+    /* Its layers for the clip are drawn into each frame before it is encoded. If they cannot be,
+     * the frame is dropped. The recorder keeps the overlay, and you may go on changing it. */
+    lookback_overlay *overlay;
 } lookback_options;
 
 /* Creates a recorder; `options` may be null. Any thread. It reserves the ring, so call it while

@@ -13,7 +13,7 @@
 #ifndef LOOKBACK_OPENGL_H
 #define LOOKBACK_OPENGL_H
 
-#include <lookback/lookback.h>
+#include <lookback/overlay.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -63,6 +63,11 @@ typedef struct lookback_opengl_frame {
     lookback_color color;
     float white_nits; /* HDR: the brightness of the game's paper white; default 203 */
     float peak_nits;  /* HDR: the brightness that becomes full white; default 1,000 */
+
+    /* For the layers of the recorder's overlay: textures of GL_TEXTURE_2D. */
+    const lookback_texture *textures;
+    uint32_t texture_count;
+    uint32_t reserved; /* zero */
 } lookback_opengl_frame;
 
 /* Makes this the recorder's source; a recorder has one at a time. It compiles shaders and, if the

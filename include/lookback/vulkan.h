@@ -8,7 +8,7 @@
 #ifndef LOOKBACK_VULKAN_H
 #define LOOKBACK_VULKAN_H
 
-#include <lookback/lookback.h>
+#include <lookback/overlay.h>
 #include <vulkan/vulkan_core.h>
 
 #ifdef __cplusplus
@@ -68,6 +68,12 @@ typedef struct lookback_vulkan_frame {
      * others, even once these are destroyed. lookback_vulkan_submit() then keeps its commands for
      * the latest eight or so, and costs a fraction as much. */
     uint64_t image_id;
+
+    /* For the layers of the recorder's overlay. They are readable by compute shaders, and live as
+     * long as the image. A frame that has any keeps no commands. */
+    const lookback_texture *textures;
+    uint32_t texture_count;
+    uint32_t reserved; /* zero */
 } lookback_vulkan_frame;
 
 typedef struct lookback_vulkan_queue {

@@ -88,6 +88,9 @@ static void read_desktop_features(struct lb_gl *gl)
     gl->has.subroutines = since(gl, 40, "GL_ARB_shader_subroutine");
     gl->has.tessellation = since(gl, 40, "GL_ARB_tessellation_shader");
     gl->has.viewport_arrays = since(gl, 41, "GL_ARB_viewport_array");
+    gl->has.clip_control = since(gl, 45, "GL_ARB_clip_control");
+    gl->has.indexed_blend_functions = since(gl, 40, "GL_ARB_draw_buffers_blend");
+    gl->blend_suffix = gl->version >= 40 ? "" : "ARB";
     gl->indexed_suffix = "";
     gl->clip_distances = lb_gl_integer(gl, GL_MAX_CLIP_DISTANCES);
 }
@@ -103,6 +106,9 @@ static void read_es_features(struct lb_gl *gl)
     const bool by_ext = has_extension(gl, "GL_EXT_draw_buffers_indexed");
     gl->has.indexed_blending = by_ext || since(gl, 32, "GL_OES_draw_buffers_indexed");
     gl->indexed_suffix = gl->version >= 32 ? "" : by_ext ? "EXT" : "OES";
+    gl->has.indexed_blend_functions = gl->has.indexed_blending;
+    gl->blend_suffix = gl->indexed_suffix;
+    gl->has.clip_control = has_extension(gl, "GL_EXT_clip_control");
     if (has_extension(gl, "GL_EXT_clip_cull_distance"))
         gl->clip_distances = lb_gl_integer(gl, GL_MAX_CLIP_DISTANCES);
 }

@@ -25,12 +25,19 @@
     X(BindSampler, true, "")                                                                       \
     X(BindTexture, true, "")                                                                       \
     X(BindVertexArray, true, "")                                                                   \
+    X(BlendEquation, true, "")                                                                     \
+    X(BlendEquationi, gl->has.indexed_blend_functions, gl->blend_suffix)                           \
+    X(BlendEquationSeparate, true, "")                                                             \
+    X(BlendEquationSeparatei, gl->has.indexed_blend_functions, gl->blend_suffix)                   \
+    X(BlendFuncSeparate, true, "")                                                                 \
+    X(BlendFuncSeparatei, gl->has.indexed_blend_functions, gl->blend_suffix)                       \
     X(BlitFramebuffer, true, "")                                                                   \
     X(BlitNamedFramebuffer, gl->has.named_blit, "")                                                \
     X(BufferData, true, "")                                                                        \
     X(BufferStorage, gl->has.buffer_storage, gl->es ? "EXT" : "")                                  \
     X(CheckFramebufferStatus, true, "")                                                            \
     X(ClientWaitSync, true, "")                                                                    \
+    X(ClipControl, gl->has.clip_control, gl->es ? "EXT" : "")                                      \
     X(ColorMask, true, "")                                                                         \
     X(ColorMaski, gl->has.indexed_blending, gl->indexed_suffix)                                    \
     X(CompileShader, true, "")                                                                     \
@@ -97,6 +104,8 @@
     X(ShaderSource, true, "")                                                                      \
     X(TexImage2D, true, "")                                                                        \
     X(TexParameteri, true, "")                                                                     \
+    X(TexSubImage2D, true, "")                                                                     \
+    X(Uniform1i, true, "")                                                                         \
     X(Uniform2ui, true, "")                                                                        \
     X(Uniform4uiv, true, "")                                                                       \
     X(UniformSubroutinesuiv, gl->has.subroutines, "")                                              \
@@ -111,9 +120,10 @@ struct lb_gl {
     struct {
         bool buffer_storage, compute, feedback_pause, float32_filtering, indexed_blending;
         bool multisampled_textures, named_blit, pack_invert, pipelines, query_buffers, srgb_switch;
+        bool clip_control, indexed_blend_functions;
         bool subroutines, tessellation, texture_queries, viewport_arrays;
     } has;
-    const char *indexed_suffix;
+    const char *indexed_suffix, *blend_suffix;
     GLint clip_distances, max_texture_size;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration */

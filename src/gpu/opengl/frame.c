@@ -61,7 +61,7 @@ static lookback_result copy(struct lb_gl_input *input, struct lb_gl_state *state
         gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                             GL_NEAREST);
     }
-    lb_gl_bind_texture(state, GL_TEXTURE_2D, input->copy.texture);
+    lb_gl_bind_texture(state, 0, GL_TEXTURE_2D, input->copy.texture);
     return LOOKBACK_OK;
 }
 
@@ -157,7 +157,7 @@ static lookback_result bind_texture(struct lb_gl_input *input, struct lb_gl_stat
     if (!gl->IsTexture(frame->texture))
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "The current context has no texture %u.",
                        frame->texture);
-    lb_gl_bind_texture(state, target, frame->texture);
+    lb_gl_bind_texture(state, 0, target, frame->texture);
     const GLenum binding =
         target == GL_TEXTURE_2D ? GL_TEXTURE_BINDING_2D : GL_TEXTURE_BINDING_2D_MULTISAMPLE;
     if ((GLuint)lb_gl_integer(gl, binding) != frame->texture)

@@ -144,7 +144,7 @@ static lookback_result draw(struct lb_gl_pass *pass, struct lb_gl_state *state,
     LB_TRY(lb_gl_target_fit(&pass->words, state, size,
                             (struct lb_gl_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}));
     lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, pass->words.framebuffer);
-    lb_gl_bind_texture(state, GL_TEXTURE_2D, source);
+    lb_gl_bind_texture(state, 0, GL_TEXTURE_2D, source);
     lb_gl_bind_vertex_array(state, pass->no_vertices);
     lb_gl_draw_plainly(state, width, height);
     gl->Uniform2ui(program->stamp_at, last_word(buffer), stamp);
@@ -168,7 +168,7 @@ lookback_result lb_gl_pass_run(struct lb_gl_pass *pass, struct lb_gl_state *stat
     struct lb_gl_pass_program *program = &pass->programs[choose_variant(picture, storage)];
     LB_TRY(lb_gl_use_program(state, program->name));
     upload_constants(state->gl, program, picture, surface);
-    lb_gl_bind_sampler(state, pass->sampler);
+    lb_gl_bind_sampler(state, 0, pass->sampler);
     if (!state->gl->has.compute)
         return draw(pass, state, program, surface, stamp);
     dispatch(state, program, surface, stamp);

@@ -47,7 +47,7 @@ static void set_switch(const struct lb_gl *gl, GLenum capability, bool on)
         (on ? gl->Enable : gl->Disable)(capability);
 }
 
-static void undo_switch(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_switch(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     set_switch(state->gl, change->name, change->integers[0]);
 }
@@ -62,7 +62,7 @@ void lb_gl_switch(struct lb_gl_state *state, GLenum capability, bool on)
 
 /* ---- Bindings ---- */
 
-static void undo_framebuffer(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_framebuffer(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->BindFramebuffer(change->name, (GLuint)change->integers[0]);
 }
@@ -76,7 +76,7 @@ void lb_gl_bind_framebuffer(struct lb_gl_state *state, GLenum target, GLuint fra
 }
 
 /* The binding was noted first, so it is put back after this. */
-static void undo_read_buffer(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_read_buffer(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     state->gl->ReadBuffer((GLenum)change->integers[0]);
@@ -88,7 +88,7 @@ void lb_gl_read_default_from(struct lb_gl_state *state, GLenum buffer)
     state->gl->ReadBuffer(buffer);
 }
 
-static void undo_buffer(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_buffer(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->BindBuffer(change->name, (GLuint)change->integers[0]);
 }
@@ -117,7 +117,7 @@ void lb_gl_bind_buffer(struct lb_gl_state *state, GLenum target, GLuint buffer)
     state->gl->BindBuffer(target, buffer);
 }
 
-static void undo_storage(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_storage(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     const GLuint buffer = (GLuint)change->range.buffer;
     if (change->range.size)
@@ -144,47 +144,57 @@ void lb_gl_bind_storage(struct lb_gl_state *state, GLuint buffer)
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
 }
 
-static void undo_unit(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void activate(struct lb_gl_state *state, GLuint unit)
 {
-    if (change->integers[0] != GL_TEXTURE0)
-        state->gl->ActiveTexture((GLenum)change->integers[0]);
+    if (state->active_unit != GL_TEXTURE0 + unit)
+        state->gl->ActiveTexture(GL_TEXTURE0 + unit);
+    state->active_unit = GL_TEXTURE0 + unit;
 }
 
-static void activate_first_unit(struct lb_gl_state *state)
+static void undo_unit(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    activate(state, (GLuint)change->integers[0] - GL_TEXTURE0);
+}
+
+static void borrow_unit(struct lb_gl_state *state, GLuint unit)
 {
     struct lb_gl_change *change = note(state, undo_unit, GL_ACTIVE_TEXTURE);
-    if (!change)
-        return;
-    change->integers[0] = lb_gl_integer(state->gl, GL_ACTIVE_TEXTURE);
-    if (change->integers[0] != GL_TEXTURE0)
-        state->gl->ActiveTexture(GL_TEXTURE0);
+    if (change) {
+        change->integers[0] = lb_gl_integer(state->gl, GL_ACTIVE_TEXTURE);
+        state->active_unit = (GLenum)change->integers[0];
+    }
+    activate(state, unit);
 }
 
-static void undo_texture(const struct lb_gl_state *state, const struct lb_gl_change *change)
+/* A texture's change is named by its target, with its unit above that. */
+enum { UNIT_SHIFT = 16 };
+
+static void undo_texture(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
-    state->gl->BindTexture(change->name, (GLuint)change->integers[0]);
+    activate(state, change->name >> UNIT_SHIFT);
+    state->gl->BindTexture(change->name % (1U << UNIT_SHIFT), (GLuint)change->integers[0]);
 }
 
-void lb_gl_bind_texture(struct lb_gl_state *state, GLenum target, GLuint texture)
+void lb_gl_bind_texture(struct lb_gl_state *state, GLuint unit, GLenum target, GLuint texture)
 {
-    activate_first_unit(state);
-    note_query(state, undo_texture, target, binding_of(target));
+    borrow_unit(state, unit);
+    note_query(state, undo_texture, unit << UNIT_SHIFT | target, binding_of(target));
     state->gl->BindTexture(target, texture);
 }
 
-static void undo_sampler(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_sampler(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
-    state->gl->BindSampler(0, (GLuint)change->integers[0]);
+    state->gl->BindSampler(change->name, (GLuint)change->integers[0]);
 }
 
-void lb_gl_bind_sampler(struct lb_gl_state *state, GLuint sampler)
+void lb_gl_bind_sampler(struct lb_gl_state *state, GLuint unit, GLuint sampler)
 {
-    activate_first_unit(state);
-    note_query(state, undo_sampler, GL_SAMPLER_BINDING, GL_SAMPLER_BINDING);
-    state->gl->BindSampler(0, sampler);
+    borrow_unit(state, unit);
+    note_query(state, undo_sampler, unit, GL_SAMPLER_BINDING);
+    state->gl->BindSampler(unit, sampler);
 }
 
-static void undo_vertex_array(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_vertex_array(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->BindVertexArray((GLuint)change->integers[0]);
 }
@@ -197,13 +207,13 @@ void lb_gl_bind_vertex_array(struct lb_gl_state *state, GLuint array)
 
 /* ---- The program ---- */
 
-static void undo_pause(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_pause(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     (void)change;
     state->gl->ResumeTransformFeedback();
 }
 
-static void undo_program(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_program(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->UseProgram((GLuint)change->integers[0]);
     lb_gl_subroutines_restore(&state->subroutines, state->gl);
@@ -227,7 +237,7 @@ lookback_result lb_gl_use_program(struct lb_gl_state *state, GLuint program)
     if (!can_return_to(gl, (GLuint)current))
         return LB_FAIL(LOOKBACK_ERROR_BUSY,
                        "The OpenGL program in use is deleted or no longer linked, so it could not "
-                       "be restored after a capture.");
+                       "be restored afterwards.");
     if (gl->has.feedback_pause && lb_gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
         !lb_gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED)) {
         note(state, undo_pause, GL_TRANSFORM_FEEDBACK_PAUSED);
@@ -242,7 +252,7 @@ lookback_result lb_gl_use_program(struct lb_gl_state *state, GLuint program)
     /* Plain OpenGL 3.3 can neither report transform feedback nor pause it. */
     if (!gl->has.feedback_pause && (GLuint)lb_gl_integer(gl, GL_CURRENT_PROGRAM) != program)
         return LB_FAIL(LOOKBACK_ERROR_BUSY,
-                       "This context cannot pause transform feedback; end it before capturing.");
+                       "This context cannot pause transform feedback; end it first.");
     return LOOKBACK_OK;
 }
 
@@ -256,7 +266,7 @@ static void set_viewport(const struct lb_gl *gl, const GLfloat box[4])
         gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
 }
 
-static void undo_viewport(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_viewport(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     set_viewport(state->gl, change->floats);
 }
@@ -269,16 +279,30 @@ static void set_color_mask(const struct lb_gl *gl, const GLboolean mask[4])
         gl->ColorMask(mask[0], mask[1], mask[2], mask[3]);
 }
 
-static void undo_color_mask(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_color_mask(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     set_color_mask(state->gl, change->booleans);
 }
 
-static void undo_polygon_mode(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_polygon_mode(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)change->integers[0]);
     if (state->gl->compatibility)
         state->gl->PolygonMode(GL_BACK, (GLenum)change->integers[1]);
+}
+
+static void undo_clip_origin(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    state->gl->ClipControl(GL_UPPER_LEFT, (GLenum)change->integers[0]);
+}
+
+static void put_origin_at_bottom(struct lb_gl_state *state)
+{
+    const struct lb_gl *gl = state->gl;
+    if (!gl->has.clip_control || lb_gl_integer(gl, GL_CLIP_ORIGIN) != GL_UPPER_LEFT)
+        return;
+    note_query(state, undo_clip_origin, GL_CLIP_ORIGIN, GL_CLIP_DEPTH_MODE);
+    gl->ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
 void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height)
@@ -287,6 +311,8 @@ void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height
     /* NVIDIA obeys the switches for samples even in a target that has only one. */
     static const GLenum switches[] = {GL_BLEND,
                                       GL_CULL_FACE,
+                                      GL_DEPTH_TEST,
+                                      GL_STENCIL_TEST,
                                       GL_DITHER,
                                       GL_RASTERIZER_DISCARD,
                                       GL_SAMPLE_ALPHA_TO_COVERAGE,
@@ -296,6 +322,7 @@ void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height
         lb_gl_switch(state, switches[i], false);
     for (GLint i = 0; i < gl->clip_distances; i++)
         lb_gl_switch(state, GL_CLIP_DISTANCE0 + (GLenum)i, false);
+    put_origin_at_bottom(state);
     if (gl->has.multisampled_textures)
         lb_gl_switch(state, GL_SAMPLE_MASK, false);
     if (!gl->es) {
@@ -320,23 +347,97 @@ void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height
     set_viewport(gl, (const GLfloat[]){0, 0, (GLfloat)width, (GLfloat)height});
 }
 
-/* ---- Reading ---- */
+static void undo_other_color_mask(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    const GLboolean *mask = change->booleans;
+    state->gl->ColorMaski(change->name, mask[0], mask[1], mask[2], mask[3]);
+}
 
-static void undo_packing(const struct lb_gl_state *state, const struct lb_gl_change *change)
+lookback_result lb_gl_spare_other_draw_buffers(struct lb_gl_state *state)
+{
+    const struct lb_gl *gl = state->gl;
+    const GLint count = LB_MIN(lb_gl_integer(gl, GL_MAX_DRAW_BUFFERS), LB_GL_MOST_DRAW_BUFFERS);
+    for (GLuint i = 1; (GLint)i < count; i++) {
+        if (lb_gl_integer(gl, GL_DRAW_BUFFER0 + i) == GL_NONE)
+            continue;
+        if (!gl->has.indexed_blending)
+            return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
+                           "This context cannot draw into one of several draw buffers; choose one "
+                           "with glDrawBuffers().");
+        GLint mask[4] = {0};
+        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, i, mask);
+        struct lb_gl_change *change = note(state, undo_other_color_mask, i);
+        for (size_t channel = 0; change && channel < 4; channel++)
+            change->booleans[channel] = mask[channel] != 0;
+        gl->ColorMaski(i, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    }
+    return LOOKBACK_OK;
+}
+
+static void undo_factors(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    const GLenum *factors = (const GLenum *)change->integers;
+    if (state->gl->has.indexed_blend_functions)
+        state->gl->BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);
+    else
+        state->gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+}
+
+static void undo_equations(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    const struct lb_gl *gl = state->gl;
+    const GLenum color = (GLenum)change->integers[0], alpha = (GLenum)change->integers[1];
+    /* An advanced equation, such as GL_MULTIPLY_KHR, can be set only for both at once. */
+    if (gl->has.indexed_blend_functions && color == alpha)
+        gl->BlendEquationi(0, color);
+    else if (gl->has.indexed_blend_functions)
+        gl->BlendEquationSeparatei(0, color, alpha);
+    else if (color == alpha)
+        gl->BlendEquation(color);
+    else
+        gl->BlendEquationSeparate(color, alpha);
+}
+
+/* Sets several values by the function that puts them back. */
+static void replace(struct lb_gl_state *state, const GLenum *queries, size_t count,
+                    struct lb_gl_change wanted)
+{
+    struct lb_gl_change *change = note(state, wanted.undo, GL_BLEND);
+    for (size_t i = 0; change && i < count; i++)
+        change->integers[i] = lb_gl_integer(state->gl, queries[i]);
+    wanted.undo(state, &wanted);
+}
+
+void lb_gl_blend_over(struct lb_gl_state *state)
+{
+    static const GLenum factors[] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
+                                     GL_BLEND_DST_ALPHA};
+    static const GLenum equations[] = {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
+    lb_gl_switch(state, GL_BLEND, true);
+    replace(state, factors, LB_COUNT(factors),
+            (struct lb_gl_change){undo_factors, .integers = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                                                             GL_ONE_MINUS_SRC_ALPHA}});
+    replace(state, equations, LB_COUNT(equations),
+            (struct lb_gl_change){undo_equations, .integers = {GL_FUNC_ADD, GL_FUNC_ADD}});
+}
+
+/* ---- Reading and writing pixels ---- */
+
+static void undo_packing(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->PixelStorei(change->name, change->integers[0]);
 }
 
-static void clear_packing(struct lb_gl_state *state, GLenum name)
+static void set_packing(struct lb_gl_state *state, GLenum name, GLint wanted)
 {
     const GLint value = lb_gl_integer(state->gl, name);
-    if (value) {
+    if (value != wanted) {
         note_value(state, undo_packing, name, value);
-        state->gl->PixelStorei(name, 0);
+        state->gl->PixelStorei(name, wanted);
     }
 }
 
-static void undo_transfer(const struct lb_gl_state *state, const struct lb_gl_change *change)
+static void undo_transfer(struct lb_gl_state *state, const struct lb_gl_change *change)
 {
     state->gl->PixelTransferf(change->name, change->floats[0]);
 }
@@ -355,11 +456,11 @@ static void set_transfer(struct lb_gl_state *state, GLenum name, GLfloat wanted)
 
 void lb_gl_read_plainly(struct lb_gl_state *state)
 {
-    clear_packing(state, GL_PACK_ROW_LENGTH);
-    clear_packing(state, GL_PACK_SKIP_PIXELS);
-    clear_packing(state, GL_PACK_SKIP_ROWS);
+    set_packing(state, GL_PACK_ROW_LENGTH, 0);
+    set_packing(state, GL_PACK_SKIP_PIXELS, 0);
+    set_packing(state, GL_PACK_SKIP_ROWS, 0);
     if (state->gl->has.pack_invert)
-        clear_packing(state, GL_PACK_INVERT_MESA);
+        set_packing(state, GL_PACK_INVERT_MESA, 0);
     if (!state->gl->compatibility)
         return;
     static const GLenum scales[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
@@ -369,4 +470,14 @@ void lb_gl_read_plainly(struct lb_gl_state *state)
         set_transfer(state, biases[i], 0);
     }
     set_transfer(state, GL_MAP_COLOR, 0);
+}
+
+void lb_gl_write_plainly(struct lb_gl_state *state)
+{
+    lb_gl_bind_buffer(state, GL_PIXEL_UNPACK_BUFFER, 0);
+    set_packing(state, GL_UNPACK_ROW_LENGTH, 0);
+    set_packing(state, GL_UNPACK_SKIP_PIXELS, 0);
+    set_packing(state, GL_UNPACK_SKIP_ROWS, 0);
+    if (!state->gl->es)
+        set_packing(state, GL_UNPACK_SWAP_BYTES, 0);
 }

@@ -15,7 +15,7 @@ static lookback_result allocate(struct lb_gl_target *target, struct lb_gl_state 
         gl->GenFramebuffers(1, &target->framebuffer);
     }
     lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, target->framebuffer);
-    lb_gl_bind_texture(state, GL_TEXTURE_2D, target->texture);
+    lb_gl_bind_texture(state, 0, GL_TEXTURE_2D, target->texture);
     lb_gl_bind_buffer(state, GL_PIXEL_UNPACK_BUFFER, 0);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, (GLsizei)size.width,

@@ -13,30 +13,27 @@ static int rank_for_reading(VkMemoryPropertyFlags flags)
            (flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT ? 1 : 0);
 }
 
-/* Zero is unusable. Of equals, the driver lists the best first. */
-static int rank_for(enum lb_vk_use use, VkMemoryPropertyFlags flags)
+static int rank_for_both(VkMemoryPropertyFlags flags)
 {
-    if (use == LB_VK_FOR_GPU)
-        return flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT ? 2 : 1;
-    return use == LB_VK_FOR_READING || flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-               ? rank_for_reading(flags)
-               : 0;
+    return flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT ? rank_for_reading(flags) : 0;
 }
 
-static uint32_t choose_memory_type(const struct lb_vk_device *vk, enum lb_vk_use use,
-                                   uint32_t allowed)
+static int rank_for_gpu(VkMemoryPropertyFlags flags)
 {
-    uint32_t best = 0;
-    int best_rank = 0;
-    for (uint32_t type = 0; type < vk->memory.memoryTypeCount; type++) {
-        const int rank = rank_for(use, vk->memory.memoryTypes[type].propertyFlags);
-        if (allowed >> type & 1 && rank > best_rank) {
-            best = type;
-            best_rank = rank;
-        }
-    }
-    return best;
+    return flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT ? 2 : 1;
 }
+
+static int rank_for_writing(VkMemoryPropertyFlags flags)
+{
+    return flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT ? rank_for_gpu(flags) : 0;
+}
+
+static int (*const ranks[])(VkMemoryPropertyFlags) = {
+    [LB_VK_FOR_READING] = rank_for_reading,
+    [LB_VK_FOR_WRITING] = rank_for_writing,
+    [LB_VK_FOR_BOTH] = rank_for_both,
+    [LB_VK_FOR_GPU] = rank_for_gpu,
+};
 
 static lookback_result set_up(const struct lb_vk_device *vk, size_t size, enum lb_vk_use use,
                               struct lb_vk_buffer *buffer)
@@ -59,7 +56,7 @@ static lookback_result set_up(const struct lb_vk_device *vk, size_t size, enum l
     const VkMemoryAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .allocationSize = needs.size,
-        .memoryTypeIndex = choose_memory_type(vk, use, needs.memoryTypeBits),
+        .memoryTypeIndex = lb_vk_best_memory(vk, needs.memoryTypeBits, ranks[use]),
     };
     buffer->coherent = vk->memory.memoryTypes[allocation.memoryTypeIndex].propertyFlags &
                        VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;

@@ -6,6 +6,7 @@
 
 enum lb_vk_use {
     LB_VK_FOR_READING, /* mapped; the GPU writes and the CPU reads */
+    LB_VK_FOR_WRITING, /* mapped and coherent; the CPU writes and the GPU reads */
     LB_VK_FOR_BOTH,    /* mapped and coherent */
     LB_VK_FOR_GPU      /* not mapped; shared by the capturing and the encode queue */
 };

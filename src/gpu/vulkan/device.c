@@ -49,7 +49,7 @@ static lookback_result load_functions(struct lb_vk_device *vk,
 }
 
 static lookback_result load_family(const struct lb_vk_device *vk, uint32_t index,
-                                   struct lb_vk_family *family)
+                                   VkQueueFlagBits needed, struct lb_vk_family *family)
 {
     VkQueueFamilyProperties families[MOST_QUEUE_FAMILIES];
     uint32_t count = LB_COUNT(families);
@@ -57,9 +57,9 @@ static lookback_result load_family(const struct lb_vk_device *vk, uint32_t index
     if (index >= count)
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "There is no queue family %u: the device has %u.",
                        index, count);
-    if (!(families[index].queueFlags & VK_QUEUE_COMPUTE_BIT))
-        return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
-                       "Queue family %u cannot run compute shaders; use one that can.", index);
+    if (!(families[index].queueFlags & needed))
+        return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED, "Queue family %u cannot %s; use one that can.",
+                       index, needed == VK_QUEUE_COMPUTE_BIT ? "run compute shaders" : "draw");
     *family = (struct lb_vk_family){index, families[index].timestampValidBits};
     return LOOKBACK_OK;
 }
@@ -75,10 +75,11 @@ static lookback_result load_encode_queue(struct lb_vk_device *vk,
     vk->encode.user = options->user;
     return load_family(vk,
                        options->encode_queue ? options->encode_queue_family : options->queue_family,
-                       &vk->encode.family);
+                       VK_QUEUE_COMPUTE_BIT, &vk->encode.family);
 }
 
-lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_options *options)
+lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_options *options,
+                           VkQueueFlagBits needed)
 {
     if (!options->get_instance_proc_addr || !options->instance || !options->physical_device ||
         !options->device)
@@ -88,8 +89,10 @@ lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_option
     LB_TRY(load_functions(vk, options));
     vk->physical = options->physical_device;
     vk->handle = options->device;
-    LB_TRY(load_family(vk, options->queue_family, &vk->family));
-    LB_TRY(load_encode_queue(vk, options));
+    LB_TRY(load_family(vk, options->queue_family, needed, &vk->family));
+    vk->encode.family = vk->family;
+    if (needed == VK_QUEUE_COMPUTE_BIT)
+        LB_TRY(load_encode_queue(vk, options));
 
     VkPhysicalDeviceProperties properties;
     vk->GetPhysicalDeviceProperties(vk->physical, &properties);
@@ -100,6 +103,21 @@ lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_option
         LB_MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
     vk->is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     return LOOKBACK_OK;
+}
+
+uint32_t lb_vk_best_memory(const struct lb_vk_device *vk, uint32_t allowed,
+                           int (*rank)(VkMemoryPropertyFlags flags))
+{
+    uint32_t best = 0;
+    int best_rank = 0;
+    for (uint32_t type = 0; type < vk->memory.memoryTypeCount; type++) {
+        const int its_rank = rank(vk->memory.memoryTypes[type].propertyFlags);
+        if (allowed >> type & 1 && its_rank > best_rank) {
+            best = type;
+            best_rank = its_rank;
+        }
+    }
+    return best;
 }
 
 lookback_result lb_vk_submit_encoding(const struct lb_vk_device *vk, VkCommandBuffer commands,

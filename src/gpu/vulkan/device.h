@@ -16,16 +16,19 @@
 
 #define LB_VK_DEVICE_FUNCTIONS(X) \
     X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer) \
-    X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdDispatch) \
-    X(CmdCopyQueryPoolResults) \
-    X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
-    X(CreateBuffer) X(CreateCommandPool) X(CreateComputePipelines) X(CreateDescriptorPool) \
-    X(CreateDescriptorSetLayout) X(CreateFence) X(CreateImageView) X(CreatePipelineLayout) \
-    X(CreateQueryPool) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
+    X(BindBufferMemory) X(BindImageMemory) X(CmdBeginRenderPass) X(CmdBindDescriptorSets) \
+    X(CmdBindPipeline) X(CmdCopyImage) X(CmdCopyQueryPoolResults) X(CmdDispatch) X(CmdDraw) \
+    X(CmdEndRenderPass) X(CmdNextSubpass) X(CmdPipelineBarrier) X(CmdPushConstants) \
+    X(CmdResetQueryPool) X(CmdResolveImage) X(CmdSetScissor) X(CmdSetViewport) \
+    X(CmdWriteTimestamp) X(CreateBuffer) X(CreateCommandPool) X(CreateComputePipelines) \
+    X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateFence) X(CreateFramebuffer) \
+    X(CreateGraphicsPipelines) X(CreateImage) X(CreateImageView) X(CreatePipelineLayout) \
+    X(CreateQueryPool) X(CreateRenderPass) X(CreateSampler) X(CreateShaderModule) X(DestroyBuffer) \
     X(DestroyCommandPool) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyFence) \
-    X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineLayout) X(DestroyQueryPool) \
-    X(DestroySampler) X(DestroyShaderModule) X(EndCommandBuffer) X(FreeMemory) \
-    X(GetBufferMemoryRequirements) X(GetQueryPoolResults) X(InvalidateMappedMemoryRanges) \
+    X(DestroyFramebuffer) X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) \
+    X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroyRenderPass) X(DestroySampler) \
+    X(DestroyShaderModule) X(EndCommandBuffer) X(FreeMemory) X(GetBufferMemoryRequirements) \
+    X(GetImageMemoryRequirements) X(GetQueryPoolResults) X(InvalidateMappedMemoryRanges) \
     X(MapMemory) X(QueueSubmit) X(ResetCommandPool) X(ResetFences) X(UpdateDescriptorSets) \
     X(WaitForFences)
 // clang-format on
@@ -57,7 +60,13 @@ struct lb_vk_device {
 #undef LB_VK_DECLARE
 };
 
-lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_options *options);
+/* `needed` is what the queue family must support: compute or graphics. */
+lookback_result lb_vk_load(struct lb_vk_device *vk, const lookback_vulkan_options *options,
+                           VkQueueFlagBits needed);
+
+/* The allowed memory type of the highest rank. Of equals, the driver lists the best first. */
+uint32_t lb_vk_best_memory(const struct lb_vk_device *vk, uint32_t allowed,
+                           int (*rank)(VkMemoryPropertyFlags flags));
 
 /* A pool with `count` primary command buffers. Destroy the pool whatever the result. */
 lookback_result lb_vk_create_commands(const struct lb_vk_device *vk, uint32_t queue_family,

@@ -85,7 +85,7 @@ static lookback_result set_up(struct lb_vk_own_device *own)
                     "vkCreateDevice"));
     handles->device = device;
     FUNCTION(handles, GetDeviceQueue)(device, handles->queue_family, 0, &handles->encode_queue);
-    return lb_vk_load(&own->vk, handles);
+    return lb_vk_load(&own->vk, handles, VK_QUEUE_COMPUTE_BIT);
 }
 
 lookback_result lb_vk_own_device_create(struct lb_vk_own_device *own)

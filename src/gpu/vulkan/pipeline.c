@@ -12,7 +12,9 @@ lookback_result lb_vk_create_layouts(const struct lb_vk_device *vk,
     };
     LB_TRY(LB_VK(vk, CreateDescriptorSetLayout, &set, NULL, set_layout));
 
-    const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size};
+    VkPushConstantRange constants = {.size = push_size};
+    for (uint32_t i = 0; i < binding_count; i++)
+        constants.stageFlags |= bindings[i].stageFlags;
     const VkPipelineLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
@@ -23,17 +25,23 @@ lookback_result lb_vk_create_layouts(const struct lb_vk_device *vk,
     return LB_VK(vk, CreatePipelineLayout, &info, NULL, layout);
 }
 
-lookback_result lb_vk_create_pipeline(const struct lb_vk_device *vk, VkPipelineLayout layout,
-                                      struct lb_vk_shader shader, const uint32_t *constants,
-                                      uint32_t constant_count, VkPipeline *pipeline)
+lookback_result lb_vk_create_module(const struct lb_vk_device *vk, struct lb_vk_shader shader,
+                                    VkShaderModule *module)
 {
     const VkShaderModuleCreateInfo code = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = shader.size,
         .pCode = shader.code,
     };
+    return LB_VK(vk, CreateShaderModule, &code, NULL, module);
+}
+
+lookback_result lb_vk_create_pipeline(const struct lb_vk_device *vk, VkPipelineLayout layout,
+                                      struct lb_vk_shader shader, const uint32_t *constants,
+                                      uint32_t constant_count, VkPipeline *pipeline)
+{
     VkShaderModule module;
-    LB_TRY(LB_VK(vk, CreateShaderModule, &code, NULL, &module));
+    LB_TRY(lb_vk_create_module(vk, shader, &module));
 
     VkSpecializationMapEntry entries[LB_VK_MOST_CONSTANTS];
     for (uint32_t id = 0; id < constant_count; id++)

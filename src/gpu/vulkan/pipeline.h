@@ -1,4 +1,4 @@
-/* Compute pipelines and their descriptors. Destroy what these make whatever the result. */
+/* Descriptors, shaders and compute pipelines. Destroy what these make whatever the result. */
 #ifndef LB_VULKAN_PIPELINE_H
 #define LB_VULKAN_PIPELINE_H
 
@@ -11,11 +11,14 @@ struct lb_vk_shader {
 
 enum { LB_VK_MOST_CONSTANTS = 8 };
 
-/* One descriptor set, and `push_size` bytes of push constants. */
+/* One descriptor set, and `push_size` bytes of push constants for the stages that use the set. */
 lookback_result lb_vk_create_layouts(const struct lb_vk_device *vk,
                                      const VkDescriptorSetLayoutBinding *bindings,
                                      uint32_t binding_count, uint32_t push_size,
                                      VkDescriptorSetLayout *set_layout, VkPipelineLayout *layout);
+
+lookback_result lb_vk_create_module(const struct lb_vk_device *vk, struct lb_vk_shader shader,
+                                    VkShaderModule *module);
 
 /* `constants` specialise the shader, by their ids from zero. */
 lookback_result lb_vk_create_pipeline(const struct lb_vk_device *vk, VkPipelineLayout layout,

@@ -6,6 +6,7 @@
 #include "base/sized.h"
 #include "gpu/planes.h"
 #include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/image.h"
 #include "gpu/vulkan/sequel.h"
 
 #include <inttypes.h>
@@ -149,7 +150,7 @@ lookback_result lookback_vulkan_create(lookback_recorder *recorder,
     lookback_vulkan_options checked;
     LB_TRY(lb_read_sized(&checked, sizeof checked, options, "lookback_vulkan_options"));
     struct lb_vk_device vk;
-    LB_TRY(lb_vk_load(&vk, &checked));
+    LB_TRY(lb_vk_load(&vk, &checked, VK_QUEUE_COMPUTE_BIT));
 
     lookback_vulkan *created = calloc(1, sizeof *created);
     if (!created)
@@ -198,14 +199,7 @@ void lookback_vulkan_destroy(lookback_vulkan *source)
 static lookback_result create_own_view(const struct lb_vk_device *vk, struct slot *slot,
                                        lookback_vulkan_frame *frame)
 {
-    const VkImageViewCreateInfo view = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = frame->image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = frame->format,
-        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
-    };
-    LB_TRY(LB_VK(vk, CreateImageView, &view, NULL, &frame->view));
+    LB_TRY(lb_vk_create_view(vk, frame->image, frame->format, &frame->view));
     slot->own_view = frame->view;
     return LOOKBACK_OK;
 }
