@@ -14,7 +14,12 @@ layout(binding = 0) uniform sampler2D source;
 
 layout(binding = 1) writeonly buffer Surface { uint words[]; };
 
+#include "color.glsl"
 #include "picture.glsl"
+#ifdef OVERLAID
+#include "draw_list.glsl"
+#include "overlay.glsl"
+#endif
 
 // Laid out as struct lb_capture_constants.
 layout(push_constant) uniform Constants {

@@ -1,7 +1,8 @@
 // The colour of one clip pixel: fitted, filtered and made ready for an SDR display.
 //
-// The includer declares `source` (a linear, edge-clamped sampler2D, or a sampler2DMS if
-// MULTISAMPLED is defined) and the constants SCALED and ENCODED, which remove unneeded work.
+// The includer brings in color.glsl. It declares `source` (a linear, edge-clamped sampler2D, or a
+// sampler2DMS if MULTISAMPLED is defined) and the constants SCALED and ENCODED, which remove
+// unneeded work.
 
 // Laid out as struct lb_picture, where the fields are explained.
 struct Picture {
@@ -15,10 +16,6 @@ struct Picture {
     float peak;
     uint samples;
 };
-
-const uint TRANSFER_ENCODED = 0u;
-const uint TRANSFER_LINEAR = 1u;
-const uint TRANSFER_PQ = 3u;
 
 // Bounds the work for extreme reductions, which then skip source pixels.
 const float MOST_PAIRS = 16.0;
@@ -86,21 +83,6 @@ vec3 filtered(Picture picture, vec2 centre)
     return sum.rgb / sum.a;
 }
 
-// SMPTE ST 2084, to a share of 10,000 nits.
-vec3 decode_pq(vec3 signal)
-{
-    vec3 root = pow(min(signal, 1.0), vec3(1.0 / 78.84375));
-    return pow(max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root), vec3(1.0 / 0.1593017578));
-}
-
-// ITU-R BT.2407, 2.2.
-vec3 bt2020_to_bt709(vec3 light)
-{
-    return max(light * mat3(1.6605, -0.5876, -0.0728,
-                            -0.1246, 1.1329, -0.0083,
-                            -0.0182, -0.1006, 1.1187), 0.0);
-}
-
 // Above the knee, an extended Reinhard curve on the brightest channel, which keeps the hue.
 vec3 tone_map(vec3 light, float peak)
 {
@@ -109,13 +91,6 @@ vec3 tone_map(vec3 light, float peak)
     float most = (peak - KNEE) / (1.0 - KNEE);
     float mapped = KNEE + (1.0 - KNEE) * over * (1.0 + over / (most * most)) / (1.0 + over);
     return light * (mapped / max(brightest, KNEE));
-}
-
-// IEC 61966-2-1.
-vec3 encode_srgb(vec3 light)
-{
-    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light,
-               lessThanEqual(light, vec3(0.0031308)));
 }
 
 vec3 for_display(Picture picture, vec3 color)

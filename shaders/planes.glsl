@@ -18,6 +18,17 @@ Quad quad_at(ivec2 pixel)
     vec3 upper_right = color_at(pixel + ivec2(1, 0));
     vec3 lower_left = color_at(pixel + ivec2(0, 1));
     vec3 lower_right = color_at(pixel + ivec2(1, 1));
+#ifdef OVERLAID
+    // One copy of the overlay's code serves the four, which go round without being indexed.
+    uvec2 tile = tile_of(min(pixel, last_pixel));
+    for (int i = 0; i < (tile.x < tile.y ? 4 : 0); i++) {
+        vec3 done = overlaid(upper_left, min(pixel + ivec2(i & 1, i >> 1), last_pixel), tile);
+        upper_left = upper_right;
+        upper_right = lower_left;
+        lower_left = lower_right;
+        lower_right = done;
+    }
+#endif
     return Quad(vec2(luma_of(upper_left), luma_of(upper_right)),
                 vec2(luma_of(lower_left), luma_of(lower_right)),
                 chroma_of((upper_left + upper_right + lower_left + lower_right) * 0.25));

@@ -12,7 +12,7 @@ add_library(lookback_objects OBJECT
     compose/picture.c
     core/capture.c core/job.c core/moment.c core/record.c core/recorder.c core/recover.c
     core/save.c core/settings.c core/timeline.c core/video.c core/video_encoding.c
-    cpu/convert.c cpu/heap_surfaces.c cpu/source.c
+    cpu/convert.c cpu/heap_surfaces.c cpu/paint.c cpu/source.c
     encode/catalog.c encode/probe.c
     encode/vulkan_h264/encoder.c encode/vulkan_h264/engine.c encode/vulkan_h264/framing.c
     encode/vulkan_h264/plan.c encode/vulkan_h264/stages.c encode/vulkan_h264/tables.c
@@ -26,6 +26,11 @@ add_library(lookback_objects OBJECT
     notes/notes.c notes/text.c
     os/posix_clock.c os/posix_file.c os/posix_module.c os/posix_temporary.c os/posix_thread.c
     ring/checksum.c ring/creation.c ring/file.c ring/hold.c ring/reader.c ring/ring.c)
+target_sources(lookback_objects PRIVATE
+    compose/draw_list.c compose/heap.c compose/image.c compose/lights.c compose/overlay.c
+    compose/placement.c compose/scene.c compose/shapes.c compose/tiles.c compose/view.c
+    gpu/opengl/compositor.c gpu/opengl/overlay.c
+    gpu/vulkan/compositor.c gpu/vulkan/copy.c gpu/vulkan/overlay.c gpu/vulkan/screen_pipelines.c)
 target_include_directories(lookback_objects PRIVATE
     . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/shaders)
 target_include_directories(lookback_objects SYSTEM PRIVATE
@@ -36,12 +41,23 @@ target_link_libraries(lookback_objects PRIVATE PkgConfig::LOOKBACK_SPEEXDSP Vulk
 set_source_files_properties(cpu/convert.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
-lookback_add_shader(lookback_objects lb_capture_spirv ${shaders}/capture.comp
-                    INCLUDES ${shaders}/picture.glsl ${shaders}/planes.glsl)
-lookback_add_shader(lookback_objects lb_capture_multisampled_spirv ${shaders}/capture.comp
-                    DEFINES MULTISAMPLED INCLUDES ${shaders}/picture.glsl ${shaders}/planes.glsl)
-foreach(file picture.glsl planes.glsl opengl/capture.comp opengl/capture.frag
-             opengl/constants.glsl opengl/cover.vert)
+file(GLOB shared_glsl CONFIGURE_DEPENDS ${shaders}/*.glsl)
+function(lookback_add_library_shader name file)
+    lookback_add_shader(lookback_objects lb_${name}_spirv ${shaders}/${file}
+                        DEFINES ${ARGN} INCLUDES ${shared_glsl})
+endfunction()
+lookback_add_library_shader(capture capture.comp)
+lookback_add_library_shader(capture_multisampled capture.comp MULTISAMPLED)
+lookback_add_library_shader(overlaid capture.comp OVERLAID HOST_TEXTURES)
+lookback_add_library_shader(overlaid_multisampled capture.comp OVERLAID MULTISAMPLED)
+lookback_add_library_shader(overlaid_multisampled_textured capture.comp
+                            OVERLAID MULTISAMPLED HOST_TEXTURES)
+lookback_add_library_shader(screen_vertex screen.vert)
+lookback_add_library_shader(screen_fragment screen.frag)
+lookback_add_library_shader(screen_textured screen.frag HOST_TEXTURES)
+foreach(file color.glsl draw_list.glsl overlay.glsl picture.glsl planes.glsl screen_fragment.glsl
+             screen_vertex.glsl opengl/capture.comp opengl/capture.frag opengl/constants.glsl
+             opengl/cover.vert)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)
     lookback_embed_glsl(lookback_objects lb_gl_${name} ${shaders}/${file})

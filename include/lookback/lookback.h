@@ -143,7 +143,8 @@ typedef struct lookback_options {
     void *log_user;
 
     /* Its layers for the clip are drawn into each frame before it is encoded. If they cannot be,
-     * the frame is dropped. The recorder keeps the overlay, and you may go on changing it. */
+     * the frame is dropped. The recorder keeps the overlay, and you may go on changing it. A
+     * capture may allocate when it first shows an image, or more triangles than before. */
     lookback_overlay *overlay;
 } lookback_options;
 

@@ -60,14 +60,14 @@ LOOKBACK_API void lookback_opengl_compositor_destroy(lookback_opengl_compositor 
 LOOKBACK_API void lookback_opengl_compositor_abandon(lookback_opengl_compositor *compositor);
 
 /* Draws the overlay's layers for the screen, with one draw call and no depth or stencil test.
- * Returns LOOKBACK_SKIPPED, without calling OpenGL, if none shows. */
+ * Returns LOOKBACK_SKIPPED if none shows; if it has none for the screen, without calling OpenGL. */
 LOOKBACK_API lookback_result lookback_opengl_compositor_draw(lookback_opengl_compositor *compositor,
                                                              lookback_overlay *overlay,
                                                              const lookback_opengl_target *target);
 
 /* Resolves or copies the source into a private texture, and draws that onto a rectangle of the
  * destination, alpha included, keeping the rest. A normalised format that is not sRGB is taken to
- * hold sRGB, and the others linear light. */
+ * hold sRGB, and the others linear light. A rectangle that lies outside gives LOOKBACK_SKIPPED. */
 LOOKBACK_API lookback_result lookback_opengl_compositor_copy(lookback_opengl_compositor *compositor,
                                                              const lookback_opengl_copy *copy);
 

@@ -145,8 +145,8 @@ typedef struct lookback_layer {
      * or the frame, as `unit` says, and the pivot of the box. */
     lookback_unit unit;
     float x, y;
-    /* Leave one zero to keep the picture's aspect, or with no picture for a square. Leave both zero
-     * for the picture's size in pixels. */
+    /* Leave one zero to keep the picture's aspect, or for a square if it has none of its own. Leave
+     * both zero for the picture's size in pixels: the frame's, in any unit but the first. */
     float width, height;
     float anchor[2], pivot[2];
     float rotation; /* clockwise, in radians */
@@ -157,7 +157,8 @@ typedef struct lookback_layer {
     /* The picture is at most one of `texture`, `image` and `text`. */
     uint32_t texture; /* 1 to LOOKBACK_MAX_TEXTURES: its place among those that you lend */
     lookback_image *image;
-    /* Lines end at '\n'. It is cleaned and cut like a note. Empty text draws nothing. */
+    /* Lines end at '\n'. It is cleaned and cut like a note. Empty text draws nothing. Unless it is
+     * turned or sized, its box is moved to the nearest whole pixel. */
     const char *text;
     lookback_font *font; /* characters that it lacks come from the default, which has Latin-1 */
     float text_size;     /* of the em, in the picture's pixels; default 24 */
@@ -169,7 +170,7 @@ typedef struct lookback_layer {
 
     /* For a lit layer. Normals turn with it. */
     float ambient;
-    /* A rectangle's or a polygon's rim of this width slopes outwards at 45 degrees. */
+    /* A rectangle's or a polygon's rim slopes outwards at 45 degrees. Measured like `height`. */
     float bevel;
     uint32_t reserved; /* zero */
     /* Replaces the normals, mapped like the picture: red is right, green is up, and blue is towards

@@ -93,7 +93,8 @@ LOOKBACK_API lookback_result lookback_vulkan_compositor_draw(lookback_vulkan_com
 
 /* Outside a render pass: resolves or copies the source into a private texture, and draws that onto
  * a rectangle of the destination, alpha included, keeping the rest. A UNORM format is taken to hold
- * sRGB, and the others linear light. Lookback records the barriers on both sides. */
+ * sRGB, and the others linear light. Lookback records the barriers on both sides. A rectangle that
+ * lies outside gives LOOKBACK_SKIPPED. */
 LOOKBACK_API lookback_result lookback_vulkan_compositor_copy(lookback_vulkan_compositor *compositor,
                                                              const lookback_vulkan_copy *copy,
                                                              VkCommandBuffer commands,

@@ -3,7 +3,15 @@
 
 layout(location = 0) out vec4 bytes;
 
-vec3 color_at(ivec2 pixel) { return clip_color(picture, min(pixel, last_pixel)); }
+vec3 color_at(ivec2 pixel)
+{
+    pixel = min(pixel, last_pixel);
+#ifdef OVERLAID
+    return overlaid(clip_color(picture, pixel), pixel, tile_of(pixel));
+#else
+    return clip_color(picture, pixel);
+#endif
+}
 
 // The mean of a block of pixels.
 vec3 mean_color(ivec2 corner, int side)

@@ -46,3 +46,9 @@ lookback_result lb_write_sized(void *given, const void *value, size_t size, cons
     memcpy((uint8_t *)given + skip, (const uint8_t *)value + skip, LB_MIN(size, given_size) - skip);
     return LOOKBACK_OK;
 }
+
+lookback_result lb_check_reserved(uint32_t reserved, const char *type)
+{
+    return reserved ? LB_FAIL(LOOKBACK_ERROR_INVALID, "%s.reserved is not zero.", type)
+                    : LOOKBACK_OK;
+}

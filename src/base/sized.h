@@ -11,4 +11,7 @@ lookback_result lb_read_sized(void *copy, size_t size, const void *given, const 
 /* Copies as much of `value` as the caller's struct holds, and zeroes any more that it has. */
 lookback_result lb_write_sized(void *given, const void *value, size_t size, const char *type);
 
+/* A field that is kept for later versions must be zero. */
+lookback_result lb_check_reserved(uint32_t reserved, const char *type);
+
 #endif

@@ -50,6 +50,12 @@ bool lb_picture_is_unscaled(const struct lb_picture *picture)
     return picture->step[0] == 1 && fabsf(picture->step[1]) == 1;
 }
 
+bool lb_picture_is_plain(const struct lb_picture *picture, enum lb_storage storage)
+{
+    return lb_picture_is_unscaled(picture) && picture->transfer == LB_TRANSFER_ENCODED &&
+           storage == LB_STORAGE_UNORM;
+}
+
 static bool is_brightness(float nits)
 {
     return nits >= 1 && nits <= PQ_UNIT_NITS;

@@ -34,6 +34,9 @@ bool lb_picture_is_unscaled(const struct lb_picture *picture);
 /* How a format's numbers reach the shader. */
 enum lb_storage { LB_STORAGE_UNORM, LB_STORAGE_SRGB, LB_STORAGE_FLOAT };
 
+/* Whether each clip pixel is one source pixel, just as it is stored. */
+bool lb_picture_is_plain(const struct lb_picture *picture, enum lb_storage storage);
+
 lookback_result lb_picture_set_color(struct lb_picture *picture, enum lb_storage storage,
                                      lookback_color color, float white_nits, float peak_nits);
 

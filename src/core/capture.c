@@ -92,7 +92,8 @@ lookback_result lb_capture_begin(struct lb_source *source, int64_t time_ns, stru
         return LOOKBACK_SKIPPED;
     }
     capture->began_ns = lb_monotonic_ns();
-    capture->slot = video->committed % LB_SLOT_COUNT;
+    capture->number = video->committed;
+    capture->slot = capture->number % LB_SLOT_COUNT;
     capture->surface = video->slots[capture->slot].surface;
     capture->may_wait = lb_is_offline(recorder);
     if (capture->surface->sequel)

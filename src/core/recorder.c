@@ -3,8 +3,8 @@
 #include "audio/audio.h"
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "compose/overlay.h"
 #include "core/job.h"
-
 #include "core/video.h"
 #include "notes/notes.h"
 
@@ -43,6 +43,7 @@ static lookback_result set_up(lookback_recorder *recorder, const struct lb_setti
     const lookback_options *given = &settings->options;
     recorder->settings = *settings;
     lookback_options *kept = &recorder->settings.options;
+    lb_overlay_retain(kept->overlay);
     kept->ring_path = kept->encoder = NULL;
     kept->module_directory =
         given->module_directory ? lb_format("%s", given->module_directory) : NULL;
@@ -72,6 +73,7 @@ static void free_recorder(lookback_recorder *recorder)
     lb_notes_stop(recorder->notes);
     lb_ring_destroy(recorder->ring);
     lb_monitor_destroy(recorder->progress);
+    lookback_overlay_release(recorder->settings.options.overlay);
     free((char *)recorder->settings.options.module_directory);
     free(recorder);
 }

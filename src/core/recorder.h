@@ -54,6 +54,12 @@ static inline bool lb_is_offline(const lookback_recorder *recorder)
     return recorder->settings.options.flags & LOOKBACK_OFFLINE;
 }
 
+/* Null if it has none. */
+static inline lookback_overlay *lb_clip_overlay(const lookback_recorder *recorder)
+{
+    return recorder->settings.options.overlay;
+}
+
 static inline struct lb_size lb_clip_size(const lookback_recorder *recorder)
 {
     const uint32_t packed = recorder->clip_size;

@@ -42,6 +42,7 @@ bool lb_source_detach(struct lb_source *source);
 
 /* One frame being captured. */
 struct lb_capture {
+    uint64_t number; /* of the source's frames before it */
     unsigned slot;
     struct lb_surface *surface;
     struct lb_offer offer;

@@ -1,17 +1,50 @@
 #include <lookback/cpu.h>
 
 #include "base/sized.h"
+#include "compose/overlay.h"
 #include "core/video.h"
 #include "cpu/convert.h"
 #include "cpu/heap_surfaces.h"
+#include "cpu/paint.h"
 
 #include <stdlib.h>
 
+struct slot {
+    lookback_cpu_frame frame;     /* one with `release` is still to be converted */
+    const struct lb_scene *scene; /* held until then; null with no overlay */
+    struct lb_draw_list list;
+};
+
 struct lookback_cpu {
     struct lb_source base;
+    lookback_overlay *overlay;
     struct lb_converter *for_host, *for_worker;
-    lookback_cpu_frame frames[LB_SLOT_COUNT]; /* one with `release` is still to be converted */
+    struct slot slots[LB_SLOT_COUNT];
 };
+
+static lookback_result take_overlay(struct slot *slot, lookback_overlay *overlay,
+                                    const struct lb_surface *surface)
+{
+    const struct lb_size clip = {surface->width, surface->height};
+    const struct lb_picture picture =
+        lb_fit_picture((struct lb_size){slot->frame.width, slot->frame.height}, clip, false);
+    const struct lb_view view = lb_clip_view(&picture, clip);
+    slot->scene = lb_overlay_hold(overlay);
+    const lookback_result result = lb_draw_list_build(&slot->list, slot->scene, &view);
+    if (result < 0)
+        lb_scene_drop(slot->scene);
+    return result;
+}
+
+static void draw(struct lb_converter *converter, const struct slot *slot,
+                 const struct lb_surface *surface)
+{
+    lb_convert(converter, &slot->frame, surface);
+    if (slot->scene) {
+        lb_paint(&slot->list, surface);
+        lb_scene_drop(slot->scene);
+    }
+}
 
 static lookback_result finish(struct lb_source *base, unsigned slot, struct lb_surface *surface,
                               int64_t timeout_ns, struct lb_gpu_cost *cost)
@@ -19,9 +52,9 @@ static lookback_result finish(struct lb_source *base, unsigned slot, struct lb_s
     (void)timeout_ns;
     (void)cost;
     lookback_cpu *source = (lookback_cpu *)base;
-    const lookback_cpu_frame *frame = &source->frames[slot];
+    const lookback_cpu_frame *frame = &source->slots[slot].frame;
     if (frame->release) {
-        lb_convert(source->for_worker, frame, surface);
+        draw(source->for_worker, &source->slots[slot], surface);
         frame->release(frame->release_user);
     }
     return LOOKBACK_OK;
@@ -42,6 +75,7 @@ lookback_result lookback_cpu_create(lookback_recorder *recorder, lookback_cpu **
     if (!created)
         return LB_OUT_OF_MEMORY();
     created->base = (struct lb_source){.device = lb_heap_surface_device(), .type = &type};
+    created->overlay = lb_clip_overlay(recorder);
     created->for_host = lb_converter_create();
     created->for_worker = lb_converter_create();
     const lookback_result result = created->for_host && created->for_worker
@@ -59,6 +93,8 @@ void lookback_cpu_destroy(lookback_cpu *source)
     if (!source)
         return;
     lb_source_detach(&source->base);
+    for (size_t i = 0; i < LB_SLOT_COUNT; i++)
+        lb_draw_list_free(&source->slots[i].list);
     lb_converter_destroy(source->for_host);
     lb_converter_destroy(source->for_worker);
     free(source);
@@ -91,13 +127,18 @@ lookback_result lookback_cpu_capture(lookback_cpu *source, const lookback_cpu_fr
     lookback_cpu_frame checked;
     LB_TRY(read_frame(&checked, frame));
     struct lb_capture capture;
-    const lookback_result result = lb_capture_begin(
+    lookback_result result = lb_capture_begin(
         &source->base, checked.time_ns, (struct lb_size){checked.width, checked.height}, &capture);
     if (result != LOOKBACK_OK)
         return result;
-    source->frames[capture.slot] = checked;
+    struct slot *slot = &source->slots[capture.slot];
+    slot->frame = checked;
+    if (source->overlay && (result = take_overlay(slot, source->overlay, capture.surface)) < 0) {
+        lb_capture_abort(&source->base, &capture, LB_ABORT_FAILED);
+        return result;
+    }
     if (!checked.release)
-        lb_convert(source->for_host, &checked, capture.surface);
+        draw(source->for_host, slot, capture.surface);
     lb_capture_commit(&source->base, &capture);
     return LOOKBACK_OK;
 }

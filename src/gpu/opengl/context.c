@@ -115,6 +115,8 @@ static void read_es_features(struct lb_gl *gl)
 
 lookback_result lb_gl_load(struct lb_gl *gl, lookback_opengl_get_proc_fn get_proc_address)
 {
+    if (!get_proc_address)
+        return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_opengl_options.get_proc_address is null.");
     /* A loader may return a pointer for any name, so the version and extensions decide. */
     struct loader loader = {get_proc_address};
     *gl = (struct lb_gl){0};
@@ -134,4 +136,12 @@ lookback_result lb_gl_load(struct lb_gl *gl, lookback_opengl_get_proc_fn get_pro
     gl->max_texture_size = lb_gl_integer(gl, GL_MAX_TEXTURE_SIZE);
     LB_GL_FUNCTIONS(LOAD)
     return check_loaded(&loader);
+}
+
+lookback_result lb_gl_check_not_in_list(const struct lb_gl *gl)
+{
+    if (gl->compatibility && lb_gl_integer(gl, GL_LIST_INDEX))
+        return LB_FAIL(LOOKBACK_ERROR_BUSY,
+                       "Lookback cannot use OpenGL between glNewList() and glEndList().");
+    return LOOKBACK_OK;
 }

@@ -135,6 +135,9 @@ struct lb_gl {
 /* Reads the current context, and changes nothing in it. */
 lookback_result lb_gl_load(struct lb_gl *gl, lookback_opengl_get_proc_fn get_proc_address);
 
+/* Our commands would go into the host's display list. */
+lookback_result lb_gl_check_not_in_list(const struct lb_gl *gl);
+
 /* A lost context answers nothing, which gives zero. */
 static inline GLint lb_gl_integer(const struct lb_gl *gl, GLenum name)
 {

@@ -1,23 +1,39 @@
 #include "gpu/opengl/format.h"
 
-static GLint of_attachment(const struct lb_gl *gl, GLenum attachment, GLenum name)
+static GLint of_attachment(const struct lb_gl *gl, GLenum target, GLenum attachment, GLenum name)
 {
     GLint value = 0;
-    gl->GetFramebufferAttachmentParameteriv(GL_READ_FRAMEBUFFER, attachment, name, &value);
+    gl->GetFramebufferAttachmentParameteriv(target, attachment, name, &value);
     return value;
+}
+
+static struct lb_gl_channels channels_of(const struct lb_gl *gl, GLenum target, GLenum attachment)
+{
+    if (attachment == GL_NONE ||
+        of_attachment(gl, target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
+        return (struct lb_gl_channels){0};
+    return (struct lb_gl_channels){
+        .type = of_attachment(gl, target, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE),
+        .blue_bits = of_attachment(gl, target, attachment, GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE),
+        .alpha_bits = of_attachment(gl, target, attachment, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE),
+        .srgb = of_attachment(gl, target, attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) ==
+                GL_SRGB,
+    };
 }
 
 struct lb_gl_channels lb_gl_attachment_channels(const struct lb_gl *gl, GLenum attachment)
 {
-    if (attachment == GL_NONE ||
-        of_attachment(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
-        return (struct lb_gl_channels){0};
-    return (struct lb_gl_channels){
-        .type = of_attachment(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE),
-        .blue_bits = of_attachment(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE),
-        .alpha_bits = of_attachment(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE),
-        .srgb = of_attachment(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB,
-    };
+    return channels_of(gl, GL_READ_FRAMEBUFFER, attachment);
+}
+
+struct lb_gl_channels lb_gl_draw_channels(const struct lb_gl *gl)
+{
+    const GLenum buffer = (GLenum)lb_gl_integer(gl, GL_DRAW_BUFFER0);
+    if (buffer == GL_NONE || gl->es || lb_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING))
+        return channels_of(gl, GL_DRAW_FRAMEBUFFER, buffer);
+    /* A window's buffers are alike, and it has one of these. */
+    const struct lb_gl_channels back = channels_of(gl, GL_DRAW_FRAMEBUFFER, GL_BACK_LEFT);
+    return back.type ? back : channels_of(gl, GL_DRAW_FRAMEBUFFER, GL_FRONT_LEFT);
 }
 
 struct lb_gl_channels lb_gl_texture_channels(const struct lb_gl *gl, GLenum target, GLint level)
@@ -39,7 +55,7 @@ lookback_result lb_gl_find_storage(const struct lb_gl *gl, struct lb_gl_channels
     if (!channels.blue_bits ||
         (channels.type != GL_FLOAT && channels.type != GL_UNSIGNED_NORMALIZED))
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
-                       "The frame's format cannot be captured: it needs red, green and blue, "
+                       "The frame's format cannot be used: it needs red, green and blue, "
                        "unsigned normalised or floating-point.");
     if (channels.blue_bits == 32 && !gl->has.float32_filtering)
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,

@@ -13,6 +13,8 @@ struct lb_gl_channels {
 
 /* Of an attachment of the read framebuffer; all zero if there is none. */
 struct lb_gl_channels lb_gl_attachment_channels(const struct lb_gl *gl, GLenum attachment);
+/* Of the draw framebuffer's first draw buffer, likewise. */
+struct lb_gl_channels lb_gl_draw_channels(const struct lb_gl *gl);
 /* Of the bound texture, in a context that has `texture_queries`. */
 struct lb_gl_channels lb_gl_texture_channels(const struct lb_gl *gl, GLenum target, GLint level);
 

@@ -9,6 +9,7 @@ lookback_result lb_gl_read_frame(lookback_opengl_frame *frame, const lookback_op
     LB_TRY(lb_read_sized(frame, sizeof *frame, given, "lookback_opengl_frame"));
     LB_TRY(lb_check_frame(frame->time_ns, (struct lb_size){frame->width, frame->height},
                           frame->flags));
+    LB_TRY(lb_check_reserved(frame->reserved, "lookback_opengl_frame"));
     if (frame->texture && frame->framebuffer)
         return LB_FAIL(LOOKBACK_ERROR_INVALID,
                        "lookback_opengl_frame takes a texture or a framebuffer, not both.");
@@ -25,14 +26,23 @@ lookback_result lb_gl_read_frame(lookback_opengl_frame *frame, const lookback_op
                                 frame->peak_nits);
 }
 
-static lookback_result check_complete(const struct lb_gl *gl)
+lookback_result lb_gl_check_framebuffer(const struct lb_gl *gl, GLuint framebuffer)
 {
-    const GLenum status = gl->CheckFramebufferStatus(GL_READ_FRAMEBUFFER);
+    if (framebuffer && !gl->IsFramebuffer(framebuffer))
+        return LB_FAIL(LOOKBACK_ERROR_INVALID, "The current context has no framebuffer %u.",
+                       framebuffer);
+    return LOOKBACK_OK;
+}
+
+lookback_result lb_gl_check_complete(const struct lb_gl *gl, GLenum target)
+{
+    const GLenum status = gl->CheckFramebufferStatus(target);
     if (status == GL_FRAMEBUFFER_COMPLETE)
         return LOOKBACK_OK;
     if (status == GL_FRAMEBUFFER_UNDEFINED)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "The context has no default framebuffer; name a "
-                                               "framebuffer or a texture to capture.");
+        return LB_FAIL(
+            LOOKBACK_ERROR_INVALID,
+            "The context has no default framebuffer; use a framebuffer or a texture of your own.");
     return status ? LB_FAIL(LOOKBACK_ERROR_INVALID,
                             "The frame is not a complete framebuffer: its status is 0x%X.", status)
                   : LB_GL_LOST();
@@ -91,11 +101,9 @@ static lookback_result bind_framebuffer(struct lb_gl_input *input, struct lb_gl_
                                         enum lb_storage *storage)
 {
     const struct lb_gl *gl = state->gl;
-    if (frame->framebuffer && !gl->IsFramebuffer(frame->framebuffer))
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "The current context has no framebuffer %u.",
-                       frame->framebuffer);
+    LB_TRY(lb_gl_check_framebuffer(gl, frame->framebuffer));
     lb_gl_bind_framebuffer(state, GL_READ_FRAMEBUFFER, frame->framebuffer);
-    LB_TRY(check_complete(gl));
+    LB_TRY(lb_gl_check_complete(gl, GL_READ_FRAMEBUFFER));
     const struct lb_gl_channels channels =
         frame->framebuffer
             ? lb_gl_attachment_channels(gl, (GLenum)lb_gl_integer(gl, GL_READ_BUFFER))
@@ -174,7 +182,7 @@ static lookback_result bind_texture(struct lb_gl_input *input, struct lb_gl_stat
         return LOOKBACK_OK;
 
     hold(input, state, target, frame->texture, 0);
-    lookback_result result = check_complete(gl);
+    lookback_result result = lb_gl_check_complete(gl, GL_READ_FRAMEBUFFER);
     if (result == LOOKBACK_OK)
         result = copy(input, state, frame, channels);
     let_go(state, target);

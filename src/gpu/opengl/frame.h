@@ -15,6 +15,10 @@ struct lb_gl_input {
 lookback_result lb_gl_read_frame(lookback_opengl_frame *frame, const lookback_opengl_frame *given,
                                  const struct lb_gl *gl);
 
+/* That the name is zero or a framebuffer's, and that the one bound to `target` can be used. */
+lookback_result lb_gl_check_framebuffer(const struct lb_gl *gl, GLuint framebuffer);
+lookback_result lb_gl_check_complete(const struct lb_gl *gl, GLenum target);
+
 /* Leaves the texture bound to the first unit. */
 lookback_result lb_gl_input_bind(struct lb_gl_input *input, struct lb_gl_state *state,
                                  const lookback_opengl_frame *frame, enum lb_storage *storage);

@@ -8,8 +8,11 @@
 
 #include "lb_gl_capture_comp.glsl.h"
 #include "lb_gl_capture_frag.glsl.h"
+#include "lb_gl_color_glsl.glsl.h"
 #include "lb_gl_constants_glsl.glsl.h"
 #include "lb_gl_cover_vert.glsl.h"
+#include "lb_gl_draw_list_glsl.glsl.h"
+#include "lb_gl_overlay_glsl.glsl.h"
 #include "lb_gl_picture_glsl.glsl.h"
 #include "lb_gl_planes_glsl.glsl.h"
 
@@ -19,21 +22,30 @@ static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant
                                       struct lb_gl_pass_program *program)
 {
     static const char *const switches[LB_GL_VARIANTS] = {
-        [LB_GL_PLAIN] = "const bool SCALED = false, ENCODED = true;\nuniform sampler2D source;\n",
-        [LB_GL_UNSCALED] =
-            "const bool SCALED = false, ENCODED = false;\nuniform sampler2D source;\n",
-        [LB_GL_SCALED] = "const bool SCALED = true, ENCODED = false;\nuniform sampler2D source;\n",
+        [LB_GL_PLAIN] = "const bool SCALED = false, ENCODED = true;\n",
+        [LB_GL_UNSCALED] = "const bool SCALED = false, ENCODED = false;\n",
+        [LB_GL_SCALED] = "const bool SCALED = true, ENCODED = false;\n",
+        [LB_GL_OVERLAID_PLAIN] = "const bool SCALED = false, ENCODED = true;\n#define OVERLAID\n",
+        [LB_GL_OVERLAID_SCALED] = "const bool SCALED = true, ENCODED = false;\n#define OVERLAID\n",
+        [LB_GL_OVERLAID_TEXTURED] =
+            "const bool SCALED = true, ENCODED = false;\n#define OVERLAID\n#define HOST_TEXTURES\n",
     };
+    static const char source[] = "uniform sampler2D source;\n";
+    const bool overlaid = variant >= LB_GL_OVERLAID_PLAIN;
+    const char *list = overlaid ? lb_gl_draw_list_glsl : "",
+               *overlay = overlaid ? lb_gl_overlay_glsl : "";
     const struct lb_gl_shader computing[] = {
         {GL_COMPUTE_SHADER,
-         {switches[variant], lb_gl_picture_glsl, lb_gl_constants_glsl,
+         {switches[variant], source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+          lb_gl_constants_glsl,
           "layout(std430, binding = 0) writeonly buffer Surface { uint words[]; };\n",
           lb_gl_planes_glsl, lb_gl_capture_comp}},
     };
     const struct lb_gl_shader drawing[] = {
         {GL_VERTEX_SHADER, {lb_gl_cover_vert}},
         {GL_FRAGMENT_SHADER,
-         {switches[variant], lb_gl_picture_glsl, lb_gl_constants_glsl, lb_gl_capture_frag}},
+         {switches[variant], source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+          lb_gl_constants_glsl, lb_gl_capture_frag}},
     };
     LB_TRY(gl->has.compute
                ? lb_gl_create_program(gl, computing, LB_COUNT(computing), &program->name)
@@ -43,9 +55,10 @@ static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant
     return LOOKBACK_OK;
 }
 
-lookback_result lb_gl_pass_create(struct lb_gl_pass *pass, const struct lb_gl *gl)
+lookback_result lb_gl_pass_create(struct lb_gl_pass *pass, const struct lb_gl *gl, bool overlaid)
 {
-    for (enum lb_gl_variant variant = 0; variant < LB_GL_VARIANTS; variant++)
+    for (enum lb_gl_variant variant = 0;
+         variant < (overlaid ? LB_GL_VARIANTS : LB_GL_OVERLAID_PLAIN); variant++)
         LB_TRY(create_program(gl, variant, &pass->programs[variant]));
     gl->GenSamplers(1, &pass->sampler);
     gl->SamplerParameteri(pass->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -81,12 +94,15 @@ size_t lb_gl_pass_buffer_size(const struct lb_gl *gl, const struct lb_surface *s
     return (size_t)words.width * words.height * 4;
 }
 
-static enum lb_gl_variant choose_variant(const struct lb_picture *picture, enum lb_storage storage)
+static enum lb_gl_variant choose_variant(const struct lb_picture *picture, enum lb_storage storage,
+                                         const struct lb_gl_overlay *overlay)
 {
-    if (!lb_picture_is_unscaled(picture))
-        return LB_GL_SCALED;
-    return picture->transfer == LB_TRANSFER_ENCODED && storage == LB_STORAGE_UNORM ? LB_GL_PLAIN
-                                                                                   : LB_GL_UNSCALED;
+    const bool plain = lb_picture_is_plain(picture, storage);
+    if (overlay && overlay->list.shown_textures)
+        return LB_GL_OVERLAID_TEXTURED;
+    if (overlay)
+        return plain ? LB_GL_OVERLAID_PLAIN : LB_GL_OVERLAID_SCALED;
+    return plain ? LB_GL_PLAIN : lb_picture_is_unscaled(picture) ? LB_GL_UNSCALED : LB_GL_SCALED;
 }
 
 static void upload_constants(const struct lb_gl *gl, struct lb_gl_pass_program *program,
@@ -163,10 +179,14 @@ static lookback_result draw(struct lb_gl_pass *pass, struct lb_gl_state *state,
 
 lookback_result lb_gl_pass_run(struct lb_gl_pass *pass, struct lb_gl_state *state,
                                const struct lb_picture *picture, enum lb_storage storage,
+                               const struct lb_gl_overlay *overlay,
                                const struct lb_surface *surface, uint32_t stamp)
 {
-    struct lb_gl_pass_program *program = &pass->programs[choose_variant(picture, storage)];
+    struct lb_gl_pass_program *program = &pass->programs[choose_variant(picture, storage, overlay)];
     LB_TRY(lb_gl_use_program(state, program->name));
+    if (overlay && !program->knows_units)
+        lb_gl_overlay_name_units(state->gl, program->name);
+    program->knows_units = true;
     upload_constants(state->gl, program, picture, surface);
     lb_gl_bind_sampler(state, 0, pass->sampler);
     if (!state->gl->has.compute)

@@ -3,11 +3,20 @@
 #ifndef LB_GL_PASS_H
 #define LB_GL_PASS_H
 
-#include "compose/picture.h"
 #include "gpu/opengl/buffer.h"
+#include "gpu/opengl/overlay.h"
 #include "gpu/opengl/target.h"
 
-enum lb_gl_variant { LB_GL_PLAIN, LB_GL_UNSCALED, LB_GL_SCALED, LB_GL_VARIANTS };
+enum lb_gl_variant {
+    LB_GL_PLAIN,
+    LB_GL_UNSCALED,
+    LB_GL_SCALED,
+    /* These only for a recorder with an overlay. One that scales serves any frame. */
+    LB_GL_OVERLAID_PLAIN,
+    LB_GL_OVERLAID_SCALED,
+    LB_GL_OVERLAID_TEXTURED,
+    LB_GL_VARIANTS
+};
 
 /* Laid out as `constants` in shaders/opengl/constants.glsl. */
 struct lb_gl_constants {
@@ -21,6 +30,7 @@ struct lb_gl_pass {
     struct lb_gl_pass_program {
         GLuint name;
         GLint constants_at, stamp_at;
+        bool knows_units;
         GLuint uploaded[sizeof(struct lb_gl_constants) / sizeof(GLuint)];
     } programs[LB_GL_VARIANTS];
     GLuint sampler, no_vertices;
@@ -28,15 +38,17 @@ struct lb_gl_pass {
 };
 
 /* Changes no state. Destroy the pass whatever the result. */
-lookback_result lb_gl_pass_create(struct lb_gl_pass *pass, const struct lb_gl *gl);
+lookback_result lb_gl_pass_create(struct lb_gl_pass *pass, const struct lb_gl *gl, bool overlaid);
 void lb_gl_pass_destroy(struct lb_gl_pass *pass, const struct lb_gl *gl);
 
 /* The bytes that the surface's buffer needs, the stamp included. Any thread; no OpenGL call. */
 size_t lb_gl_pass_buffer_size(const struct lb_gl *gl, const struct lb_surface *surface);
 
-/* Converts the texture on the first unit into the surface's buffer, and then stamps that. */
+/* Converts the texture on the first unit into the surface's buffer, and then stamps that.
+ * `overlay` is bound, or null. */
 lookback_result lb_gl_pass_run(struct lb_gl_pass *pass, struct lb_gl_state *state,
                                const struct lb_picture *picture, enum lb_storage storage,
+                               const struct lb_gl_overlay *overlay,
                                const struct lb_surface *surface, uint32_t stamp);
 
 #endif

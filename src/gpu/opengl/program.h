@@ -4,7 +4,7 @@
 
 #include "gpu/opengl/context.h"
 
-enum { LB_GL_SHADER_PARTS = 6 };
+enum { LB_GL_SHADER_PARTS = 10 };
 
 struct lb_gl_shader {
     GLenum stage;

@@ -8,6 +8,7 @@
  * discarded, as by conditional rendering. */
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "compose/overlay.h"
 #include "core/video.h"
 #include "gpu/opengl/frame.h"
 #include "gpu/opengl/pass.h"
@@ -15,6 +16,7 @@
 #include "gpu/planes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Some encoders keep a surface for a while after taking it. */
 enum { MOST_SURFACES = 2 * LB_MAX_LENT_SURFACES };
@@ -53,6 +55,7 @@ struct lookback_opengl {
     struct lb_gl_state state;
     struct lb_gl_input input;
     struct lb_gl_pass pass;
+    struct lb_gl_overlay drawn;
     struct lb_gl_stopwatch stopwatch;
     unsigned oldest_slot;
     uint32_t latest_stamp;
@@ -213,14 +216,28 @@ static lookback_result poll_frames(lookback_opengl *source, int64_t timeout_ns)
     return result;
 }
 
+/* Returns LOOKBACK_SKIPPED if nothing of it shows. */
+static lookback_result bind_overlay(lookback_opengl *source, const struct lb_picture *picture,
+                                    const lookback_texture *textures,
+                                    const struct lb_surface *surface)
+{
+    lookback_overlay *overlay = lb_clip_overlay(source->recorder);
+    if (!overlay)
+        return LOOKBACK_SKIPPED;
+    struct lb_view view = lb_clip_view(picture, (struct lb_size){surface->width, surface->height});
+    memcpy(view.textures, textures, sizeof view.textures);
+    const struct lb_scene *scene = lb_overlay_hold(overlay);
+    const lookback_result result = lb_gl_overlay_bind(&source->drawn, &source->state, scene, &view);
+    lb_scene_drop(scene);
+    return result;
+}
+
 static lookback_result run_pass(lookback_opengl *source, const lookback_opengl_frame *frame,
                                 struct slot *slot, const struct lb_surface *surface)
 {
     const struct lb_gl *gl = &source->gl;
     struct lb_gl_state *state = &source->state;
-    if (gl->compatibility && lb_gl_integer(gl, GL_LIST_INDEX))
-        return LB_FAIL(LOOKBACK_ERROR_BUSY,
-                       "A frame cannot be captured between glNewList() and glEndList().");
+    LB_TRY(lb_gl_check_not_in_list(gl));
     LB_TRY(lb_gl_buffer_prepare(slot->buffer, state));
     if (fence_awaited_frames(source) < 0)
         return LOOKBACK_ERROR_GPU;
@@ -231,7 +248,10 @@ static lookback_result run_pass(lookback_opengl *source, const lookback_opengl_f
                                                (struct lb_size){surface->width, surface->height},
                                                frame->flags & LOOKBACK_FRAME_BOTTOM_UP);
     lb_picture_set_color(&picture, storage, frame->color, frame->white_nits, frame->peak_nits);
-    LB_TRY(lb_gl_pass_run(&source->pass, state, &picture, storage, surface, slot->stamp));
+    const lookback_result overlaid = bind_overlay(source, &picture, frame->textures, surface);
+    LB_TRY(overlaid);
+    LB_TRY(lb_gl_pass_run(&source->pass, state, &picture, storage,
+                          overlaid == LOOKBACK_OK ? &source->drawn : NULL, surface, slot->stamp));
     lb_gl_stopwatch_stop(&source->stopwatch, gl);
     slot->report = REPORT_AWAITED;
     if (source->transfer != LB_GL_PERSISTENT && fence_awaited_frames(source) < 0)
@@ -247,6 +267,9 @@ lookback_result lookback_opengl_capture(lookback_opengl *source, const lookback_
     LB_REQUIRE(frame);
     lookback_opengl_frame checked;
     LB_TRY(lb_gl_read_frame(&checked, frame, &source->gl));
+    lookback_texture textures[LOOKBACK_MAX_TEXTURES];
+    LB_TRY(lb_read_textures(textures, checked.textures, checked.texture_count));
+    checked.textures = textures;
     LB_TRY(check_attached(source));
     LB_TRY(report_frames(source, 0));
     struct lb_capture capture;
@@ -307,7 +330,7 @@ static lookback_result set_up(lookback_opengl *source, const lookback_opengl_opt
     source->reported = lb_wakeup_create();
     if (!source->reported)
         return LB_OUT_OF_MEMORY();
-    LB_TRY(lb_gl_pass_create(&source->pass, &source->gl));
+    LB_TRY(lb_gl_pass_create(&source->pass, &source->gl, lb_clip_overlay(source->recorder)));
     LB_TRY(lb_source_attach(&source->base, source->recorder));
 
     static const char *const transfers[] = {
@@ -329,8 +352,6 @@ lookback_result lookback_opengl_create(lookback_recorder *recorder,
     LB_REQUIRE(recorder);
     lookback_opengl_options checked;
     LB_TRY(lb_read_sized(&checked, sizeof checked, options, "lookback_opengl_options"));
-    if (!checked.get_proc_address)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_opengl_options.get_proc_address is null.");
     if (checked.flags & ~(uint32_t)(LOOKBACK_OPENGL_COPY | LOOKBACK_OPENGL_OPEN_IN_BACKGROUND))
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_opengl_options has unknown flags: 0x%x.",
                        checked.flags);
@@ -384,11 +405,15 @@ void lookback_opengl_destroy(lookback_opengl *source)
         lb_gl_buffer_destroy(&source->buffers[i], gl);
     lb_gl_input_destroy(&source->input, gl);
     lb_gl_pass_destroy(&source->pass, gl);
+    lb_gl_overlay_destroy(&source->drawn, gl);
     free(source);
 }
 
 void lookback_opengl_abandon(lookback_opengl *source)
 {
+    if (!source)
+        return;
     lookback_opengl_detach(source);
+    lb_gl_overlay_destroy(&source->drawn, NULL);
     free(source);
 }

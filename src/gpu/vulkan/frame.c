@@ -33,16 +33,20 @@ uint32_t lb_vk_usable_formats(const struct lb_vk_device *vk)
     return usable;
 }
 
-static lookback_result find_storage(VkFormat format, uint32_t usable, enum lb_storage *storage)
+lookback_result lb_vk_check_image(VkFormat format, VkSampleCountFlagBits *samples,
+                                  uint32_t usable_formats, enum lb_storage *storage)
 {
+    const uint32_t count = *samples = *samples ? *samples : VK_SAMPLE_COUNT_1_BIT;
+    if (count > VK_SAMPLE_COUNT_64_BIT || count & (count - 1))
+        return LB_FAIL(LOOKBACK_ERROR_INVALID, "%u is not a Vulkan sample count.", count);
     for (size_t i = 0; i < LB_COUNT(formats); i++) {
-        if (formats[i].format == format && usable >> i & 1) {
+        if (formats[i].format == format && usable_formats >> i & 1) {
             *storage = formats[i].storage;
             return LOOKBACK_OK;
         }
     }
     return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
-                   "VkFormat %d cannot be captured on this device; use an 8-bit, 10-bit or FP16 "
+                   "VkFormat %d cannot be used on this device; choose an 8-bit, 10-bit or FP16 "
                    "RGBA format.",
                    (int)format);
 }
@@ -55,17 +59,15 @@ lookback_result lb_vk_read_frame(struct lb_vk_frame *frame, const lookback_vulka
     LB_TRY(lb_check_frame(copy->time_ns, (struct lb_size){copy->width, copy->height}, copy->flags));
     if (!copy->image)
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_vulkan_frame.image is null.");
-    if (copy->layout == VK_IMAGE_LAYOUT_UNDEFINED || copy->layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+    if (!lb_vk_is_real_layout(copy->layout))
         return LB_FAIL(LOOKBACK_ERROR_INVALID,
                        "Set lookback_vulkan_frame.layout to the layout that the image is in.");
-    if (!copy->view)
+    if (!copy->view || copy->texture_count)
         copy->image_id = 0;
-    if (!copy->samples)
-        copy->samples = VK_SAMPLE_COUNT_1_BIT;
-    const uint32_t samples = copy->samples;
-    if (samples > VK_SAMPLE_COUNT_64_BIT || samples & (samples - 1))
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "%u is not a Vulkan sample count.", samples);
-    LB_TRY(find_storage(copy->format, usable_formats, &frame->storage));
+    LB_TRY(lb_vk_check_image(copy->format, &copy->samples, usable_formats, &frame->storage));
+    LB_TRY(lb_check_reserved(copy->reserved, "lookback_vulkan_frame"));
+    LB_TRY(lb_read_textures(frame->textures, copy->textures, copy->texture_count));
+    frame->overlay = NULL;
 
     struct lb_picture unused;
     return lb_picture_set_color(&unused, frame->storage, copy->color, copy->white_nits,

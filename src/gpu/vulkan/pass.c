@@ -2,13 +2,16 @@
 
 #include "base/numbers.h"
 #include "gpu/planes.h"
-#include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/overlay.h"
 #include "gpu/vulkan/pipeline.h"
 
 #include <string.h>
 
 #include "lb_capture_multisampled_spirv.spv.h"
 #include "lb_capture_spirv.spv.h"
+#include "lb_overlaid_multisampled_spirv.spv.h"
+#include "lb_overlaid_multisampled_textured_spirv.spv.h"
+#include "lb_overlaid_spirv.spv.h"
 
 struct lb_capture_constants {
     struct lb_picture picture;
@@ -16,18 +19,31 @@ struct lb_capture_constants {
     uint32_t size[2], last_pixel[2];
 };
 
+#define SHADER(name)                                                                               \
+    {                                                                                              \
+        lb_##name##_spirv, sizeof lb_##name##_spirv                                                \
+    }
+
 static const struct variant {
-    VkBool32 scaled, encoded; /* the shader's specialisation constants */
-    bool multisampled;
+    struct lb_vk_shader shader;
+    VkBool32 scaled, encoded; /* its specialisation constants */
 } variants[LB_PASS_VARIANTS] = {
-    [LB_PASS_PLAIN] = {.encoded = VK_TRUE},
-    [LB_PASS_UNSCALED] = {0},
-    [LB_PASS_SCALED] = {.scaled = VK_TRUE},
-    [LB_PASS_MULTISAMPLED_UNSCALED] = {.multisampled = true},
-    [LB_PASS_MULTISAMPLED_SCALED] = {.scaled = VK_TRUE, .multisampled = true},
+    [LB_PASS_PLAIN] = {SHADER(capture), .encoded = VK_TRUE},
+    [LB_PASS_UNSCALED] = {SHADER(capture), .scaled = VK_FALSE},
+    [LB_PASS_SCALED] = {SHADER(capture), .scaled = VK_TRUE},
+    [LB_PASS_MULTISAMPLED_UNSCALED] = {SHADER(capture_multisampled), .scaled = VK_FALSE},
+    [LB_PASS_MULTISAMPLED_SCALED] = {SHADER(capture_multisampled), .scaled = VK_TRUE},
+    [LB_PASS_OVERLAID_PLAIN] = {SHADER(overlaid), .encoded = VK_TRUE},
+    [LB_PASS_OVERLAID_SCALED] = {SHADER(overlaid), .scaled = VK_TRUE},
+    [LB_PASS_OVERLAID_MULTISAMPLED] = {SHADER(overlaid_multisampled), .scaled = VK_TRUE},
+    [LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED] = {SHADER(overlaid_multisampled_textured),
+                                                .scaled = VK_TRUE},
 };
 
-static lookback_result create_layouts(struct lb_vk_pass *pass, const struct lb_vk_device *vk)
+enum { OWN_BINDINGS = 2 };
+
+static lookback_result create_layouts(struct lb_vk_pass *pass, const struct lb_vk_device *vk,
+                                      bool overlaid)
 {
     const VkSamplerCreateInfo sampler = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
@@ -39,31 +55,29 @@ static lookback_result create_layouts(struct lb_vk_pass *pass, const struct lb_v
     };
     LB_TRY(LB_VK(vk, CreateSampler, &sampler, NULL, &pass->sampler));
 
-    const VkDescriptorSetLayoutBinding bindings[] = {
+    VkDescriptorSetLayoutBinding bindings[OWN_BINDINGS + LB_VK_OVERLAY_BINDINGS] = {
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT,
          &pass->sampler},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     };
-    return lb_vk_create_layouts(vk, bindings, LB_COUNT(bindings),
+    lb_vk_overlay_layout(bindings + OWN_BINDINGS, VK_SHADER_STAGE_COMPUTE_BIT);
+    return lb_vk_create_layouts(vk, bindings, overlaid ? LB_COUNT(bindings) : OWN_BINDINGS,
                                 sizeof(struct lb_capture_constants), &pass->set_layout,
                                 &pass->layout);
 }
 
-lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_device *vk)
+lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_device *vk,
+                                  bool overlaid)
 {
-    static const struct lb_vk_shader shaders[] = {
-        {lb_capture_spirv, sizeof lb_capture_spirv},
-        {lb_capture_multisampled_spirv, sizeof lb_capture_multisampled_spirv},
-    };
-    LB_TRY(create_layouts(pass, vk));
-    for (size_t i = 0; i < LB_PASS_VARIANTS; i++) {
+    LB_TRY(create_layouts(pass, vk, overlaid));
+    for (size_t i = 0; i < (overlaid ? LB_PASS_VARIANTS : LB_PASS_OVERLAID_PLAIN); i++) {
         const uint32_t constants[] = {variants[i].scaled, variants[i].encoded};
-        LB_TRY(lb_vk_create_pipeline(vk, pass->layout, shaders[variants[i].multisampled], constants,
+        LB_TRY(lb_vk_create_pipeline(vk, pass->layout, variants[i].shader, constants,
                                      LB_COUNT(constants), &pass->pipelines[i]));
     }
     const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, LB_PASS_BINDINGS},
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, LB_PASS_BINDINGS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, LB_PASS_BINDINGS * (1 + LOOKBACK_MAX_TEXTURES)},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, LB_PASS_BINDINGS * (1 + LB_VK_OVERLAY_BUFFERS)},
     };
     LB_TRY(lb_vk_create_sets(vk, pass->set_layout, sizes, LB_COUNT(sizes), &pass->descriptor_pool,
                              LB_PASS_BINDINGS, pass->sets));
@@ -82,16 +96,18 @@ void lb_vk_pass_destroy(struct lb_vk_pass *pass, const struct lb_vk_device *vk)
 }
 
 static enum lb_pass_variant choose_variant(const struct lb_picture *picture,
-                                           enum lb_storage storage)
+                                           const struct lb_vk_frame *frame)
 {
     const bool unscaled = lb_picture_is_unscaled(picture);
+    const bool plain = lb_picture_is_plain(picture, frame->storage);
+    if (frame->overlay && picture->samples > 1)
+        return frame->overlay->list.shown_textures ? LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED
+                                                   : LB_PASS_OVERLAID_MULTISAMPLED;
+    if (frame->overlay)
+        return plain ? LB_PASS_OVERLAID_PLAIN : LB_PASS_OVERLAID_SCALED;
     if (picture->samples > 1)
         return unscaled ? LB_PASS_MULTISAMPLED_UNSCALED : LB_PASS_MULTISAMPLED_SCALED;
-    if (!unscaled)
-        return LB_PASS_SCALED;
-    return picture->transfer == LB_TRANSFER_ENCODED && storage == LB_STORAGE_UNORM
-               ? LB_PASS_PLAIN
-               : LB_PASS_UNSCALED;
+    return plain ? LB_PASS_PLAIN : unscaled ? LB_PASS_UNSCALED : LB_PASS_SCALED;
 }
 
 static void bind_resources(const struct lb_vk_device *vk, VkDescriptorSet set,
@@ -126,7 +142,7 @@ static void dispatch(const struct lb_vk_pass *pass, const struct lb_vk_device *v
     memcpy(constants.pitches, surface->pitches, sizeof surface->pitches);
 
     vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                        pass->pipelines[choose_variant(&constants.picture, frame->storage)]);
+                        pass->pipelines[choose_variant(&constants.picture, frame)]);
     vk->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pass->layout, 0, 1,
                               &pass->sets[binding], 0, NULL);
     vk->CmdPushConstants(commands, pass->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
@@ -146,9 +162,12 @@ void lb_vk_pass_record(const struct lb_vk_pass *pass, const struct lb_vk_device 
     const VkImageLayout read_layout = host_layout == VK_IMAGE_LAYOUT_GENERAL
                                           ? host_layout
                                           : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    const VkDescriptorImageInfo image = {.imageView = frame->given.view,
+    const VkDescriptorImageInfo image = {pass->sampler, .imageView = frame->given.view,
                                          .imageLayout = read_layout};
     bind_resources(vk, pass->sets[binding], &image, surface);
+    if (frame->overlay)
+        lb_vk_overlay_bind(frame->overlay, vk, pass->sets[binding], pass->sampler, frame->textures,
+                           frame->given.samples == VK_SAMPLE_COUNT_1_BIT ? &image : NULL);
 
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

@@ -13,6 +13,11 @@ enum lb_pass_variant {
     LB_PASS_SCALED,
     LB_PASS_MULTISAMPLED_UNSCALED,
     LB_PASS_MULTISAMPLED_SCALED,
+    /* These only for a recorder with an overlay. One that scales serves any frame. */
+    LB_PASS_OVERLAID_PLAIN,
+    LB_PASS_OVERLAID_SCALED,
+    LB_PASS_OVERLAID_MULTISAMPLED,
+    LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED,
     LB_PASS_VARIANTS
 };
 
@@ -30,7 +35,8 @@ struct lb_vk_pass {
 };
 
 /* Starts from a zeroed pass. Destroy it whatever the result. */
-lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_device *vk);
+lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_device *vk,
+                                  bool overlaid);
 void lb_vk_pass_destroy(struct lb_vk_pass *pass, const struct lb_vk_device *vk);
 
 /* The frame has a view. The binding's earlier commands have finished. */

@@ -19,7 +19,7 @@ lookback_result lb_vk_create_layouts(const struct lb_vk_device *vk,
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = set_layout,
-        .pushConstantRangeCount = 1,
+        .pushConstantRangeCount = push_size ? 1 : 0,
         .pPushConstantRanges = &constants,
     };
     return LB_VK(vk, CreatePipelineLayout, &info, NULL, layout);

@@ -4,13 +4,15 @@
 
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "compose/overlay.h"
 #include "gpu/planes.h"
-#include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/image.h"
+#include "gpu/vulkan/overlay.h"
 #include "gpu/vulkan/sequel.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_WAITS = 64 };
 
@@ -39,8 +41,10 @@ struct lookback_vulkan {
     uint32_t usable_formats;
     struct slot slots[LB_SLOT_COUNT];
     lb_wakeup *reported;
+    lookback_overlay *overlay; /* the recorder's, or null */
 
     /* The capturing thread's. */
+    struct lb_vk_overlay drawn;
     enum lending lending;
     uint64_t latest_serial;
     VkQueue latest_queue;
@@ -132,7 +136,8 @@ static lookback_result set_up(lookback_vulkan *source, lookback_recorder *record
     source->reported = lb_wakeup_create();
     if (!source->reported)
         return LB_OUT_OF_MEMORY();
-    LB_TRY(lb_vk_pass_create(&source->pass, &source->vk));
+    source->overlay = lb_clip_overlay(recorder);
+    LB_TRY(lb_vk_pass_create(&source->pass, &source->vk, source->overlay));
     LB_TRY(lb_vk_submissions_create(&source->submissions, &source->vk));
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     for (size_t i = 0; i < LB_SLOT_COUNT; i++)
@@ -189,6 +194,7 @@ void lookback_vulkan_destroy(lookback_vulkan *source)
             vk->DestroyFence(vk->handle, source->slots[i].fence, NULL);
         lb_vk_submissions_destroy(&source->submissions, vk);
         lb_vk_pass_destroy(&source->pass, vk);
+        lb_vk_overlay_destroy(&source->drawn, vk);
     }
     lb_wakeup_destroy(source->reported);
     free(source);
@@ -202,6 +208,24 @@ static lookback_result create_own_view(const struct lb_vk_device *vk, struct slo
     LB_TRY(lb_vk_create_view(vk, frame->image, frame->format, &frame->view));
     slot->own_view = frame->view;
     return LOOKBACK_OK;
+}
+
+static lookback_result add_overlay(lookback_vulkan *source, struct lb_vk_frame *frame,
+                                   const struct lb_capture *capture)
+{
+    const struct lb_size clip = {capture->surface->width, capture->surface->height};
+    const struct lb_picture picture = lb_vk_picture(frame, clip);
+    struct lb_view view = lb_clip_view(&picture, clip);
+    memcpy(view.textures, frame->textures, sizeof view.textures);
+    /* Having its slot, this frame knows that the slot's last one has finished. */
+    const struct lb_vk_turn turn = {capture->number + LB_SLOT_COUNT, capture->number + 1};
+    const struct lb_scene *scene = lb_overlay_hold(source->overlay);
+    const lookback_result result =
+        lb_vk_overlay_update(&source->drawn, &source->vk, scene, &view, turn);
+    lb_scene_drop(scene);
+    if (result == LOOKBACK_OK)
+        frame->overlay = &source->drawn;
+    return result < 0 ? result : LOOKBACK_OK;
 }
 
 /* Checks the frame and claims a slot for it. On LOOKBACK_OK the frame has a view. */
@@ -222,11 +246,14 @@ static lookback_result begin(lookback_vulkan *source, enum lending lending,
 
     const struct lb_size size = {frame->given.width, frame->given.height};
     lookback_result result = lb_capture_begin(&source->base, frame->given.time_ns, size, capture);
-    if (result == LOOKBACK_OK && !frame->given.view) {
+    if (result != LOOKBACK_OK)
+        return result;
+    if (source->overlay)
+        result = add_overlay(source, frame, capture);
+    if (result == LOOKBACK_OK && !frame->given.view)
         result = create_own_view(&source->vk, &source->slots[capture->slot], &frame->given);
-        if (result < 0)
-            lb_capture_abort(&source->base, capture, LB_ABORT_FAILED);
-    }
+    if (result < 0)
+        lb_capture_abort(&source->base, capture, LB_ABORT_FAILED);
     return result;
 }
 

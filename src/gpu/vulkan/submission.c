@@ -1,6 +1,8 @@
 #include "gpu/vulkan/submission.h"
 
-#include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/overlay.h"
+
+#include <string.h>
 
 /* The first entries are one for each slot, and serve images with no name. */
 enum { FIRST_KEPT = LB_SLOT_COUNT };
@@ -23,12 +25,14 @@ void lb_vk_submissions_destroy(struct lb_vk_submissions *all, const struct lb_vk
 
 /* Or else the one unused for longest, which cannot be in flight: there are fewer slots. */
 static unsigned find_kept(const struct lb_vk_submissions *all, const lookback_vulkan_frame *frame,
-                          uint64_t surface_id, bool *found)
+                          uint64_t surface_id, const uint64_t overlay_ids[2], bool *found)
 {
     unsigned oldest = FIRST_KEPT;
     for (unsigned i = FIRST_KEPT; i < LB_PASS_BINDINGS; i++) {
         const struct lb_vk_submission *entry = &all->entries[i];
-        *found = entry->surface_id == surface_id && lb_vk_same_but_for_time(&entry->frame, frame);
+        *found = entry->surface_id == surface_id &&
+                 memcmp(entry->overlay_ids, overlay_ids, sizeof entry->overlay_ids) == 0 &&
+                 lb_vk_same_but_for_time(&entry->frame, frame);
         if (*found)
             return i;
         if (entry->last_use < all->entries[oldest].last_use)
@@ -44,9 +48,12 @@ lookback_result lb_vk_submissions_prepare(struct lb_vk_submissions *all,
                                           const struct lb_capture *capture, unsigned *index)
 {
     const uint64_t surface_id = ((const struct lb_vk_buffer *)capture->surface->native)->id;
+    const struct lb_vk_overlay *overlay = frame->overlay;
+    const uint64_t overlay_ids[] = {overlay ? overlay->cells.buffer->id : 0,
+                                    overlay ? overlay->texels.buffer->id : 0};
     const bool keep = frame->given.image_id;
     bool found = false;
-    *index = keep ? find_kept(all, &frame->given, surface_id, &found) : capture->slot;
+    *index = keep ? find_kept(all, &frame->given, surface_id, overlay_ids, &found) : capture->slot;
     struct lb_vk_submission *entry = &all->entries[*index];
     entry->last_use = ++all->uses;
     if (found)
@@ -64,6 +71,7 @@ lookback_result lb_vk_submissions_prepare(struct lb_vk_submissions *all,
     LB_TRY(lb_vk_check(vk->EndCommandBuffer(entry->commands), "vkEndCommandBuffer"));
     entry->frame = frame->given;
     entry->surface_id = surface_id;
+    memcpy(entry->overlay_ids, overlay_ids, sizeof overlay_ids);
     return LOOKBACK_OK;
 }
 

@@ -10,6 +10,7 @@ struct lb_vk_submission {
     VkCommandBuffer commands;
     lookback_vulkan_frame frame; /* that they capture */
     uint64_t surface_id;         /* zero if there are none */
+    uint64_t overlay_ids[2];     /* of its buffers; zero if it has none */
     uint64_t last_use;
 };
 
