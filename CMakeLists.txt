@@ -50,6 +50,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Vulkan REQUIRED)
+include(cmake/Assets.cmake)
 include(cmake/Shaders.cmake)
 
 add_subdirectory(src)

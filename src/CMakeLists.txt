@@ -40,6 +40,12 @@ target_link_libraries(lookback_objects PRIVATE PkgConfig::LOOKBACK_SPEEXDSP Vulk
 # Its loops are written for the vectoriser.
 set_source_files_properties(cpu/convert.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
+# Images and fonts.
+target_sources(lookback_objects PRIVATE
+    compose/asset_file.c compose/font.c compose/font_glyphs.c compose/font_tables.c
+    compose/image_decoder.c compose/image_file.c compose/image_survey.c compose/text_image.c)
+lookback_add_assets(lookback_objects)
+
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
 file(GLOB shared_glsl CONFIGURE_DEPENDS ${shaders}/*.glsl)
 function(lookback_add_library_shader name file)
