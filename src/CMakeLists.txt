@@ -42,8 +42,12 @@ set_source_files_properties(cpu/convert.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<C
 
 # Images and fonts.
 target_sources(lookback_objects PRIVATE
-    compose/asset_file.c compose/font.c compose/font_glyphs.c compose/font_tables.c
-    compose/image_decoder.c compose/image_file.c compose/image_survey.c compose/text_image.c)
+    compose/asset_file.c compose/decoder_heap.c compose/font.c compose/font_glyphs.c
+    compose/font_tables.c compose/image_decoder.c compose/image_file.c compose/image_jpeg.c
+    compose/image_png.c compose/image_survey.c compose/text_image.c)
+# With a damaged file, stb overflows and shifts too far in numbers that only become pixels.
+set_source_files_properties(compose/font_glyphs.c compose/image_decoder.c PROPERTIES
+    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift")
 lookback_add_assets(lookback_objects)
 
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)

@@ -2,37 +2,16 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "compose/decoder_heap.h"
 
-#include <setjmp.h>
-#include <stddef.h>
 #include <stdlib.h>
-
-/* The rasteriser does not check every allocation, so a failed one jumps out of it. What it takes
- * for one glyph is chained, and freed together. */
-struct arena {
-    union block {
-        union block *next;
-        max_align_t alignment;
-    } * blocks;
-    jmp_buf exhausted;
-};
-
-static inline void *allocate(size_t size, struct arena *arena)
-{
-    union block *block = malloc(sizeof *block + size);
-    if (!block)
-        longjmp(arena->exhausted, 1);
-    block->next = arena->blocks;
-    arena->blocks = block;
-    return block + 1;
-}
 
 #ifndef __clang_analyzer__
 #define STB_TRUETYPE_IMPLEMENTATION
 #define STBTT_STATIC
 #endif
-#define STBTT_malloc(size, arena) allocate(size, arena)
-#define STBTT_free(memory, arena) ((void)(memory), (void)(arena))
+#define STBTT_malloc(size, heap) lb_decoder_heap_resize(heap, NULL, size)
+#define STBTT_free(memory, heap) lb_decoder_heap_free(heap, memory)
 #define STBTT_assert(condition) ((void)0)
 #include <stb_truetype.h>
 
@@ -40,7 +19,7 @@ struct lb_face {
     stbtt_fontinfo info;
     const lookback_font *font;
     float scale;
-    struct arena arena;
+    struct lb_decoder_heap heap;
 };
 
 lookback_result lb_face_create(const lookback_font *font, float em, struct lb_face **face)
@@ -54,7 +33,7 @@ lookback_result lb_face_create(const lookback_font *font, float em, struct lb_fa
     }
     /* It would take the last Unicode map, even one of variation selectors alone. */
     made->info.index_map = (int)font->unicode;
-    made->info.userdata = &made->arena;
+    made->info.userdata = &made->heap;
     made->font = font;
     made->scale = stbtt_ScaleForMappingEmToPixels(&made->info, em);
     *face = made;
@@ -96,25 +75,16 @@ struct lb_ink lb_face_ink(const struct lb_face *face, uint32_t glyph, float shif
     return ink;
 }
 
-static void empty(struct arena *arena)
-{
-    while (arena->blocks) {
-        union block *block = arena->blocks;
-        arena->blocks = block->next;
-        free(block);
-    }
-}
-
 lookback_result lb_face_draw(struct lb_face *face, uint32_t glyph, float shift, uint8_t *coverage)
 {
-    if (setjmp(face->arena.exhausted)) {
-        empty(&face->arena);
+    if (setjmp(face->heap.failed)) {
+        lb_decoder_heap_empty(&face->heap);
         return LB_OUT_OF_MEMORY();
     }
     const struct lb_ink ink = lb_face_ink(face, glyph, shift);
     const int width = ink.right - ink.left;
     stbtt_MakeGlyphBitmapSubpixel(&face->info, coverage, width, ink.bottom - ink.top, width,
                                   face->scale, face->scale, shift, 0, (int)glyph);
-    empty(&face->arena);
+    lb_decoder_heap_empty(&face->heap);
     return LOOKBACK_OK;
 }

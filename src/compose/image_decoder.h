@@ -2,11 +2,12 @@
 #ifndef LB_IMAGE_DECODER_H
 #define LB_IMAGE_DECODER_H
 
+#include "compose/decoder_heap.h"
 #include "compose/image_survey.h"
 
 /* Decodes a file that has passed its survey, to RGBA with alpha not premultiplied, in the order of
- * its rows. The caller frees `*rgba`. `name` starts a sentence. Any thread. */
-lookback_result lb_image_decoder_run(const char *name, const uint8_t *bytes, size_t size,
-                                     const struct lb_image_survey *survey, uint8_t **rgba);
+ * its rows. `*rgba` lies in `heap`, which the caller empties even after a failure. Any thread. */
+lookback_result lb_image_decoder_run(const struct lb_image_survey *survey,
+                                     struct lb_decoder_heap *heap, const uint8_t **rgba);
 
 #endif
