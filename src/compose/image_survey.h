@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+#include <lookback/overlay.h>
+
 struct lb_image_survey {
     const char *name; /* starts a sentence */
     const uint8_t *bytes;
