@@ -17,7 +17,8 @@ static lookback_result set_up(lookback_vulkan_compositor *compositor)
     const VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     LB_TRY(LB_VK(vk, CreateSampler, &sampler, NULL, &compositor->sampler));
     VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS];
-    lb_vk_overlay_layout(bindings, VK_SHADER_STAGE_FRAGMENT_BIT);
+    VkSampler samplers[LOOKBACK_MAX_TEXTURES];
+    lb_vk_overlay_layout(bindings, VK_SHADER_STAGE_FRAGMENT_BIT, compositor->sampler, samplers);
     bindings[0].stageFlags |= VK_SHADER_STAGE_VERTEX_BIT;
     LB_TRY(lb_vk_create_layouts(vk, bindings, LB_COUNT(bindings), 0, &compositor->set_layout,
                                 &compositor->pipelines.layout));

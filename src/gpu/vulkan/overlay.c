@@ -87,14 +87,17 @@ void lb_vk_overlay_destroy(struct lb_vk_overlay *overlay, const struct lb_vk_dev
 }
 
 void lb_vk_overlay_layout(VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS],
-                          VkShaderStageFlags stages)
+                          VkShaderStageFlags stages, VkSampler sampler,
+                          VkSampler room[LOOKBACK_MAX_TEXTURES])
 {
+    for (size_t i = 0; i < LOOKBACK_MAX_TEXTURES; i++)
+        room[i] = sampler;
     for (uint32_t i = 0; i < LB_VK_OVERLAY_BUFFERS; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
             FIRST_BINDING + i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages, NULL};
     bindings[LB_VK_OVERLAY_BUFFERS] = (VkDescriptorSetLayoutBinding){
         FIRST_BINDING + LB_VK_OVERLAY_BUFFERS, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-        LOOKBACK_MAX_TEXTURES, stages, NULL};
+        LOOKBACK_MAX_TEXTURES, stages, room};
 }
 
 void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_device *vk,
@@ -119,7 +122,7 @@ void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_
                                               {overlay->texels.buffer->handle, 0, VK_WHOLE_SIZE}};
     VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS];
     VkWriteDescriptorSet writes[LB_VK_OVERLAY_BINDINGS];
-    lb_vk_overlay_layout(bindings, 0);
+    lb_vk_overlay_layout(bindings, 0, sampler, (VkSampler[LOOKBACK_MAX_TEXTURES]){0});
     for (size_t i = 0; i < LB_VK_OVERLAY_BINDINGS; i++)
         writes[i] = (VkWriteDescriptorSet){
             VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -33,9 +33,11 @@ void lb_vk_overlay_destroy(struct lb_vk_overlay *overlay, const struct lb_vk_dev
 
 enum { LB_VK_OVERLAY_BINDINGS = 3, LB_VK_OVERLAY_BUFFERS = 2 };
 
-/* The bindings of shaders/overlay.glsl. Any sampler serves, since nothing is filtered by it. */
+/* The bindings of shaders/overlay.glsl. Any sampler serves, since nothing is filtered by it. It is
+ * immutable, because lavapipe 22 reads the sampler even of a texture that is never bound. */
 void lb_vk_overlay_layout(VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS],
-                          VkShaderStageFlags stages);
+                          VkShaderStageFlags stages, VkSampler sampler,
+                          VkSampler room[LOOKBACK_MAX_TEXTURES]);
 
 /* Fills those bindings. If no texture is shown, `stand_in` takes their places; without one, use a
  * shader that has none. */

@@ -60,7 +60,9 @@ static lookback_result create_layouts(struct lb_vk_pass *pass, const struct lb_v
          &pass->sampler},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     };
-    lb_vk_overlay_layout(bindings + OWN_BINDINGS, VK_SHADER_STAGE_COMPUTE_BIT);
+    VkSampler samplers[LOOKBACK_MAX_TEXTURES];
+    lb_vk_overlay_layout(bindings + OWN_BINDINGS, VK_SHADER_STAGE_COMPUTE_BIT, pass->sampler,
+                         samplers);
     return lb_vk_create_layouts(vk, bindings, overlaid ? LB_COUNT(bindings) : OWN_BINDINGS,
                                 sizeof(struct lb_capture_constants), &pass->set_layout,
                                 &pass->layout);
