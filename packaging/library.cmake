@@ -1,7 +1,7 @@
 # The libraries, their headers, and the files that CMake and pkg-config find them by.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY ../include/lookback TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+install(DIRECTORY ../include/lookback TYPE INCLUDE FILES_MATCHING PATTERN *.h PATTERN *.glsl)
 install(TARGETS lookback EXPORT lookback-shared INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS lookback_avcodec EXPORT lookback-shared DESTINATION ${module_destination})
 install(TARGETS lookback_static EXPORT lookback-static

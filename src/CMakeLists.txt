@@ -22,6 +22,10 @@ add_library(lookback_objects OBJECT
     gpu/vulkan/buffer.c gpu/vulkan/device.c gpu/vulkan/frame.c gpu/vulkan/graphics.c
     gpu/vulkan/image.c gpu/vulkan/own_device.c gpu/vulkan/pass.c gpu/vulkan/pipeline.c
     gpu/vulkan/source.c gpu/vulkan/stopwatch.c gpu/vulkan/submission.c
+    compose/effect_chain.c compose/effect_plan.c compose/effect_report.c
+    gpu/opengl/effect_program.c gpu/opengl/effect_texture.c gpu/opengl/effects.c
+    gpu/vulkan/effect_binding.c gpu/vulkan/effect_pass.c gpu/vulkan/effect_shader.c
+    gpu/vulkan/effects.c
     mp4/fragment.c mp4/h264.c mp4/movie.c mp4/sample_entry.c mp4/sample_table.c
     notes/notes.c notes/text.c
     os/posix_clock.c os/posix_file.c os/posix_module.c os/posix_temporary.c os/posix_thread.c
@@ -78,6 +82,7 @@ foreach(stage ${h264_stages})
     get_filename_component(name ${stage} NAME_WE)
     lookback_add_shader(lookback_objects lb_h264_${name}_spirv ${stage} INCLUDES ${h264_includes})
 endforeach()
+include(${shaders}/effects/shaders.cmake)
 
 # Apart from its table of codecs, which the tests' encoder double replaces.
 add_library(lookback_avcodec_objects OBJECT

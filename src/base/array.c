@@ -38,6 +38,21 @@ void lb_append(struct lb_bytes *bytes, const void *data, size_t size)
         memcpy(destination, data, size);
 }
 
+void lb_append_format(struct lb_bytes *bytes, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *destination = (char *)extend(bytes, size);
+    if (destination) {
+        va_start(arguments, format);
+        vsnprintf(destination, size, format, arguments);
+        va_end(arguments);
+        bytes->count--;
+    }
+}
+
 void lb_append_number(struct lb_bytes *bytes, uint64_t value, size_t size)
 {
     uint8_t *destination = extend(bytes, size);

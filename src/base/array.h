@@ -31,6 +31,9 @@ struct lb_bytes {
 };
 
 void lb_append(struct lb_bytes *bytes, const void *data, size_t size);
+/* Without the zero at its end. */
+void lb_append_format(struct lb_bytes *bytes, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* The low `size` bytes of `value`, big-endian. Sizes above 8 are padded with zeros in front. */
 void lb_append_number(struct lb_bytes *bytes, uint64_t value, size_t size);
 void lb_store_number(uint8_t *destination, uint64_t value, size_t size);

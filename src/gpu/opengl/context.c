@@ -101,6 +101,7 @@ static void read_es_features(struct lb_gl *gl)
     gl->has.feedback_pause = true;
     gl->has.buffer_storage = has_extension(gl, "GL_EXT_buffer_storage");
     gl->has.float32_filtering = has_extension(gl, "GL_OES_texture_float_linear");
+    gl->has.framebuffer_fetch = has_extension(gl, "GL_EXT_shader_framebuffer_fetch");
     gl->has.srgb_switch = has_extension(gl, "GL_EXT_sRGB_write_control");
     gl->has.viewport_arrays = has_extension(gl, "GL_OES_viewport_array");
     const bool by_ext = has_extension(gl, "GL_EXT_draw_buffers_indexed");

@@ -56,6 +56,7 @@
     X(Disablei, gl->has.indexed_blending || gl->has.viewport_arrays, gl->indexed_suffix)           \
     X(DispatchCompute, gl->has.compute, "")                                                        \
     X(DrawArrays, true, "")                                                                        \
+    X(DrawBuffers, true, "")                                                                       \
     X(Enable, true, "")                                                                            \
     X(Enablei, gl->has.indexed_blending || gl->has.viewport_arrays, gl->indexed_suffix)            \
     X(FenceSync, true, "")                                                                         \
@@ -86,7 +87,9 @@
     X(GetTexParameteriv, true, "")                                                                 \
     X(GetUniformLocation, true, "")                                                                \
     X(GetUniformSubroutineuiv, gl->has.subroutines, "")                                            \
+    X(InvalidateFramebuffer, gl->es, "")                                                           \
     X(IsEnabled, true, "")                                                                         \
+    X(IsEnabledi, gl->has.indexed_blending, gl->indexed_suffix)                                    \
     X(IsFramebuffer, true, "")                                                                     \
     X(IsTexture, true, "")                                                                         \
     X(LinkProgram, true, "")                                                                       \
@@ -100,13 +103,17 @@
     X(ReadBuffer, true, "")                                                                        \
     X(ReadPixels, true, "")                                                                        \
     X(ResumeTransformFeedback, gl->has.feedback_pause, "")                                         \
+    X(SampleMaski, gl->has.multisampled_textures, "")                                              \
     X(SamplerParameteri, true, "")                                                                 \
     X(ShaderSource, true, "")                                                                      \
     X(TexImage2D, true, "")                                                                        \
+    X(TexImage2DMultisample, !gl->es, "")                                                          \
     X(TexParameteri, true, "")                                                                     \
+    X(TexStorage2DMultisample, gl->es && gl->has.multisampled_textures, "")                        \
     X(TexSubImage2D, true, "")                                                                     \
     X(Uniform1i, true, "")                                                                         \
     X(Uniform2ui, true, "")                                                                        \
+    X(Uniform4fv, true, "")                                                                        \
     X(Uniform4uiv, true, "")                                                                       \
     X(UniformSubroutinesuiv, gl->has.subroutines, "")                                              \
     X(UnmapBuffer, true, "")                                                                       \
@@ -120,7 +127,7 @@ struct lb_gl {
     struct {
         bool buffer_storage, compute, feedback_pause, float32_filtering, indexed_blending;
         bool multisampled_textures, named_blit, pack_invert, pipelines, query_buffers, srgb_switch;
-        bool clip_control, indexed_blend_functions;
+        bool clip_control, framebuffer_fetch, indexed_blend_functions;
         bool subroutines, tessellation, texture_queries, viewport_arrays;
     } has;
     const char *indexed_suffix, *blend_suffix;

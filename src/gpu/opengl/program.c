@@ -13,7 +13,7 @@ static lookback_result attach(const struct lb_gl *gl, GLuint program,
                               const struct lb_gl_shader *shader)
 {
     const char *texts[2 + LB_GL_SHADER_PARTS] = {
-        version_line(gl, shader->stage),
+        shader->directives ? shader->directives : version_line(gl, shader->stage),
         gl->es ? "precision highp float; precision highp int; precision highp sampler2D;\n" : ""};
     GLsizei count = 2;
     for (size_t i = 0; i < LB_GL_SHADER_PARTS && shader->parts[i]; i++)

@@ -10,6 +10,7 @@ struct lb_gl_shader {
     GLenum stage;
     /* Joined in order, after a #version line and default precisions. Unused ones are null. */
     const char *parts[LB_GL_SHADER_PARTS];
+    const char *directives; /* optional: replaces the #version line, and may add extensions */
 };
 
 /* Changes no state. Delete `*program` whatever the result. */

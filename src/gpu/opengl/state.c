@@ -353,6 +353,16 @@ static void undo_other_color_mask(struct lb_gl_state *state, const struct lb_gl_
     state->gl->ColorMaski(change->name, mask[0], mask[1], mask[2], mask[3]);
 }
 
+static void mask_other(struct lb_gl_state *state, GLuint index, GLboolean written)
+{
+    struct lb_gl_change *change = note(state, undo_other_color_mask, index);
+    GLint mask[4] = {0};
+    state->gl->GetIntegeri_v(GL_COLOR_WRITEMASK, index, mask);
+    for (size_t channel = 0; change && channel < 4; channel++)
+        change->booleans[channel] = mask[channel] != 0;
+    state->gl->ColorMaski(index, written, written, written, written);
+}
+
 lookback_result lb_gl_spare_other_draw_buffers(struct lb_gl_state *state)
 {
     const struct lb_gl *gl = state->gl;
@@ -364,14 +374,39 @@ lookback_result lb_gl_spare_other_draw_buffers(struct lb_gl_state *state)
             return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
                            "This context cannot draw into one of several draw buffers; choose one "
                            "with glDrawBuffers().");
-        GLint mask[4] = {0};
-        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, i, mask);
-        struct lb_gl_change *change = note(state, undo_other_color_mask, i);
-        for (size_t channel = 0; change && channel < 4; channel++)
-            change->booleans[channel] = mask[channel] != 0;
-        gl->ColorMaski(i, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        mask_other(state, i, GL_FALSE);
     }
     return LOOKBACK_OK;
+}
+
+static void undo_other_blending(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    state->gl->Enablei(GL_BLEND, change->name);
+}
+
+void lb_gl_draw_to_all(struct lb_gl_state *state, GLuint count)
+{
+    const struct lb_gl *gl = state->gl;
+    for (GLuint i = 1; gl->has.indexed_blending && i < count; i++) {
+        mask_other(state, i, GL_TRUE);
+        if (gl->IsEnabledi(GL_BLEND, i)) {
+            note(state, undo_other_blending, i);
+            gl->Disablei(GL_BLEND, i);
+        }
+    }
+}
+
+static void undo_sample_mask(struct lb_gl_state *state, const struct lb_gl_change *change)
+{
+    state->gl->SampleMaski(0, (GLbitfield)change->integers[0]);
+}
+
+void lb_gl_mask_samples(struct lb_gl_state *state, GLbitfield mask)
+{
+    struct lb_gl_change *change = note(state, undo_sample_mask, GL_SAMPLE_MASK_VALUE);
+    if (change)
+        state->gl->GetIntegeri_v(GL_SAMPLE_MASK_VALUE, 0, change->integers);
+    state->gl->SampleMaski(0, mask);
 }
 
 static void undo_factors(struct lb_gl_state *state, const struct lb_gl_change *change)

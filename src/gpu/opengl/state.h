@@ -59,6 +59,10 @@ lookback_result lb_gl_use_program(struct lb_gl_state *state, GLuint program);
 void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height);
 /* After that, for a framebuffer of the host's: leaves all but its first draw buffer alone. */
 lookback_result lb_gl_spare_other_draw_buffers(struct lb_gl_state *state);
+/* After that, for a framebuffer of ours: does the same for its other draw buffers. */
+void lb_gl_draw_to_all(struct lb_gl_state *state, GLuint count);
+/* The first 32 samples that GL_SAMPLE_MASK lets through. */
+void lb_gl_mask_samples(struct lb_gl_state *state, GLbitfield mask);
 /* After that, blends premultiplied colour over what is there. */
 void lb_gl_blend_over(struct lb_gl_state *state);
 
