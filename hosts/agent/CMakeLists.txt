@@ -5,6 +5,7 @@ target_include_directories(lookback_agent_policy PUBLIC .. ${PROJECT_SOURCE_DIR}
 # All that records inside a game's process. The Vulkan layer and the OpenGL hook add their files to
 # it, so that a game that uses both has one recorder.
 add_library(lookback_agent MODULE
+    clip_overlay.c
     control_server.c
     focus.c
     metadata.c
@@ -15,6 +16,7 @@ add_library(lookback_agent MODULE
     recording.c
     remote.c
     sound_receiver.c
+    toast.c
     worker.c
 )
 target_link_libraries(lookback_agent PRIVATE lookback_agent_policy lookback_session lookback_static

@@ -1,6 +1,6 @@
 #include "agent/clip_size.h"
 
-enum { MAX_WIDTH = 1920, MAX_HEIGHT = 1080, TINY_AREA = 96 * 96, TINY_SECONDS = 10 };
+enum { TINY_AREA = 96 * 96, TINY_SECONDS = 10 };
 
 static uint32_t clip_side(uint64_t pixels)
 {
@@ -11,11 +11,11 @@ struct size clip_size_for(struct size window)
 {
     uint64_t width = window.width;
     uint64_t height = window.height;
-    if (width <= MAX_WIDTH && height <= MAX_HEIGHT)
+    if (width <= MAX_DEFAULT_WIDTH && height <= MAX_DEFAULT_HEIGHT)
         return (struct size){clip_side(width), clip_side(height)};
-    if (width * MAX_HEIGHT >= height * MAX_WIDTH)
-        return (struct size){MAX_WIDTH, clip_side(height * MAX_WIDTH / width)};
-    return (struct size){clip_side(width * MAX_HEIGHT / height), MAX_HEIGHT};
+    if (width * MAX_DEFAULT_HEIGHT >= height * MAX_DEFAULT_WIDTH)
+        return (struct size){MAX_DEFAULT_WIDTH, clip_side(height * MAX_DEFAULT_WIDTH / width)};
+    return (struct size){clip_side(width * MAX_DEFAULT_HEIGHT / height), MAX_DEFAULT_HEIGHT};
 }
 
 static uint64_t area(struct size size)

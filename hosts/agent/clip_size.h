@@ -3,12 +3,14 @@
 #ifndef AGENT_CLIP_SIZE_H
 #define AGENT_CLIP_SIZE_H
 
-#include "agent/size.h"
+#include "session/size.h"
 
 #include <lookback/lookback.h>
 #include <stdbool.h>
 
-/* The window's size, fitted into 1920 x 1080 and made even. */
+enum { MAX_DEFAULT_WIDTH = 1920, MAX_DEFAULT_HEIGHT = 1080 };
+
+/* The window's size, fitted into that and made even. */
 struct size clip_size_for(struct size window);
 
 /* Whether `wanted` has enough more pixels to be worth a new recorder. */

@@ -1,6 +1,7 @@
 #include "agent/control_server.h"
 #include "agent/problem.h"
 #include "agent/remote.h"
+#include "agent/toast.h"
 #include "session/control.h"
 #include "session/json_file.h"
 
@@ -79,12 +80,8 @@ static void add_mark(cJSON *reply, const cJSON *request)
         cJSON_AddStringToObject(reply, "error", refusal);
 }
 
-static void answer(int connection)
+static void answer(int connection, const cJSON *request)
 {
-    /* A request that timed out while the game was stopped has been reported as failed. */
-    cJSON *request = control_is_given_up(connection) ? NULL : control_receive(connection);
-    if (!request)
-        return;
     cJSON *reply = cJSON_CreateObject();
     const char *command = json_text(request, "command", "");
     if (strcmp(command, "status") == 0)
@@ -95,14 +92,25 @@ static void answer(int connection)
         cJSON_AddStringToObject(reply, "error", "this version of Lookback has no such command");
     control_send(connection, reply);
     cJSON_Delete(reply);
-    cJSON_Delete(request);
+}
+
+static void receive(int connection)
+{
+    cJSON *message = control_receive(connection);
+    const cJSON *saved = cJSON_GetObjectItemCaseSensitive(message, "saved");
+    if (saved)
+        toast_post(cJSON_IsTrue(saved));
+    /* A request that timed out while the game was stopped has been reported as failed. */
+    else if (message && !control_is_given_up(connection))
+        answer(connection, message);
+    cJSON_Delete(message);
 }
 
 static void *serve(void *unused)
 {
     pthread_setname_np(pthread_self(), "lookback-ctl");
     for (int connection; (connection = control_accept(listener)) >= 0; close(connection))
-        answer(connection);
+        receive(connection);
     return unused;
 }
 

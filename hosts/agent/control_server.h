@@ -1,5 +1,5 @@
-/* Answers `lookback status` and `mark`, on a thread of its own so that an encoder that is opening
- * does not hold it up. See session/control.h. */
+/* Answers `lookback status` and `mark`, and hears of saves, on a thread of its own so that an
+ * encoder that is opening does not hold it up. See session/control.h. */
 #ifndef AGENT_CONTROL_SERVER_H
 #define AGENT_CONTROL_SERVER_H
 

@@ -4,8 +4,8 @@
 #define AGENT_FOCUS_H
 
 #include "agent/gpu.h"
-#include "agent/size.h"
 #include "agent/window_choice.h"
+#include "session/size.h"
 
 /* Where the main window is presented. */
 struct target {

@@ -1,6 +1,7 @@
 /* When the window outgrows the clip, a second recorder of the larger size runs beside the first. It
  * takes the first one's place only when it holds as much footage, so none is lost. */
 #include "agent/recording.h"
+#include "agent/clip_overlay.h"
 #include "agent/clip_size.h"
 #include "agent/focus.h"
 #include "agent/metadata.h"
@@ -26,6 +27,7 @@ struct take {
     lookback_recorder *recorder;
     void *source;
     struct size size;
+    struct size window; /* when that was chosen */
     char ring_path[PATH_MAX];
 };
 
@@ -85,7 +87,12 @@ static const char *open_take(struct take *take, const struct assignment *assignm
         options.height = take->size.height;
         options.ring_path = take->ring_path;
         options.log = log_message;
-        if (lookback_create(&options, &take->recorder) < 0)
+        lookback_result result =
+            clip_overlay_create(assignment, take->size, take->window, &options.overlay);
+        if (result == LOOKBACK_OK)
+            result = lookback_create(&options, &take->recorder);
+        lookback_overlay_release(options.overlay);
+        if (result < 0)
             return lookback_error_message();
         if (take == &current)
             start_record_file(assignment, take->recorder);
@@ -134,7 +141,8 @@ static void bind_sources(struct gpu *gpu, uint32_t family)
     binding_failed = false;
 }
 
-static void open_current(const struct assignment *assignment, struct size wanted)
+static void open_current(const struct assignment *assignment, struct size wanted,
+                         struct size window)
 {
     lookback_stats stats = stats_of(&current);
     if (current.recorder && false_starts < MAX_FALSE_STARTS &&
@@ -144,8 +152,12 @@ static void open_current(const struct assignment *assignment, struct size wanted
         discard_take(&successor);
         discard_take(&current);
     }
-    if (!current.recorder)
+    if (!current.recorder) {
+        if (!clip_overlay_allows(assignment, wanted))
+            return;
         current.size = wanted;
+        current.window = window;
+    }
     const char *failure = current.source || binding_failed ? NULL : open_take(&current, assignment);
     if (failure) {
         binding_failed = true;
@@ -214,8 +226,10 @@ static void follow_target(const struct assignment *assignment, const struct targ
     const lookback_options *options = &assignment->settings.options;
     struct size wanted = options->width ? (struct size){options->width, options->height}
                                         : clip_size_for(target->size);
-    open_current(assignment, wanted);
-    if (current.source && !growing_failed)
+    open_current(assignment, wanted, target->size);
+    if (current.source)
+        clip_overlay_watch(assignment, current.size, target->size);
+    if (current.source && !growing_failed && !clip_overlay_pins_size(assignment))
         open_successor(assignment, wanted, lookback_now() - target->since_ns >= SETTLE_NS);
     if (successor.source)
         promote_successor(assignment);

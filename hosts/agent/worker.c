@@ -5,6 +5,7 @@
 #include "agent/problem.h"
 #include "agent/recording.h"
 #include "agent/sound_receiver.h"
+#include "agent/toast.h"
 #include "session/process.h"
 #include "session/settings.h"
 
@@ -67,6 +68,7 @@ static void record_until_exit(const struct assignment *assignment)
     bool handler_renewed = false;
     sound_receiver_start(session_folder);
     while (!exiting) {
+        toast_tend();
         bool progressed = recording_tend(assignment);
         problem_publish(folder, progressed);
         /* Handlers run newest first. The encoder's libraries and the driver's shader compiler have
@@ -138,6 +140,7 @@ static void start(void)
         return;
     }
     snprintf(session_folder, sizeof session_folder, "%s", folder);
+    toast_init();
     sem_init(&wake, 0, 0);
     int error = pthread_atfork(NULL, NULL, disown_in_child);
     if (!error)

@@ -46,8 +46,7 @@ static void add_video_options(struct option_table *table, lookback_options *vide
         {"fps", "N", parse_fps, &video->fps, "frames a second (default: 30)"},
         {"bitrate", "RATE", parse_bitrate, &video->video_bitrate,
          "such as 2500k or 2.5M (default: by size and rate)"},
-        {"encoder", "NAME", parse_text, &video->encoder,
-         "from 'lookback encoders' (default: the first that works)"},
+        ENCODER_OPTION(&video->encoder),
         {0},
     };
     add_options(table, options);

@@ -16,6 +16,13 @@ struct cli_option {
     char letter; /* the short form, if it has one */
 };
 
+/* An entry for a table of options, whose target is a const char *. */
+// clang-format off
+#define ENCODER_OPTION(target) \
+    {"encoder", "NAME", parse_text, target, \
+     "from 'lookback encoders' (default: the first that works)"}
+// clang-format on
+
 struct cli_syntax {
     const char *synopsis; /* what follows "lookback COMMAND" in the help */
     const char *description;

@@ -2,6 +2,7 @@
 #include "cli/ending.h"
 #include "cli/footage.h"
 #include "cli/report.h"
+#include "cli/toast.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -79,6 +80,7 @@ static bool save_crash(const struct crash_watch *watch, const struct process *pr
     bool saved = footage_save(watch->settings, process->ring_path, (lookback_save_options){0}) ==
                  EXIT_SUCCESS;
     fflush(stdout);
+    toast_announce(watch->session_folder, saved);
     return saved;
 }
 

@@ -1,7 +1,9 @@
 /* `lookback encode`: raw frames down the real GPU path, into one clip. The whole clip waits in the
  * ring, so this stops before the ring would evict anything. */
+#include "agent/clip_size.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/layer_options.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/raw_input.h"
@@ -138,6 +140,7 @@ int command_encode(int argc, char **argv)
 {
     struct pixel_size size = {0};
     const char *output = NULL;
+    struct layer_options drawing = {0};
     lookback_options video = {
         .struct_size = sizeof video,
         .flags = LOOKBACK_OFFLINE | LOOKBACK_NO_AUDIO,
@@ -146,6 +149,7 @@ int command_encode(int argc, char **argv)
     const struct cli_option options[] = {
         {"input-size", "WxH", parse_source_size, &size, "the size of each frame of INPUT"},
         {"output", "FILE", parse_path, &output, "the clip", 'o'},
+        LAYER_OPTIONS(&drawing),
         {0},
     };
     const struct cli_syntax syntax = {
@@ -164,12 +168,17 @@ int command_encode(int argc, char **argv)
         return report_usage("the clip needs a name; add -o FILE");
 
     /* First, because opening a FIFO waits for its writer and then commits it. */
+    const struct size clip = video.width ? (struct size){video.width, video.height}
+                                         : clip_size_for((struct size){size.width, size.height});
     int status = check_output(output);
+    if (status == EXIT_SUCCESS)
+        status = layer_options_load(&drawing, clip, &video.overlay);
     if (status != EXIT_SUCCESS)
         return status;
     struct raw_input input;
     status =
         raw_input_open(&input, path, size) ? encode_input(&input, video, output) : EXIT_FAILURE;
     raw_input_close(&input);
+    lookback_overlay_release(video.overlay);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "cli/footage.h"
 #include "cli/hotkey.h"
 #include "cli/injection.h"
+#include "cli/layer_options.h"
 #include "cli/on_save.h"
 #include "cli/output.h"
 #include "cli/record_files.h"
@@ -31,7 +32,8 @@
 /* The options that only this process needs. */
 struct wishes {
     char **command;
-    bool save_on_exit, save_on_failure;
+    bool save_on_exit, save_on_failure, no_toast;
+    struct layer_options drawing;
     enum sound_choice sound;
     struct hotkey hotkey;
 };
@@ -113,9 +115,14 @@ static bool run_command(struct supervisor *supervisor, const struct wishes *wish
 static bool supervise(struct supervisor *supervisor, const struct wishes *wishes,
                       const char *folder)
 {
+    if (!layer_options_store(&wishes->drawing, folder)) {
+        supervisor->exit_status = EXIT_FAILURE;
+        return true;
+    }
     /* Read back, because the session may have chosen the name. */
     struct settings settings;
     if (setenv(SESSION_VARIABLE, folder, 1) != 0 || setenv(OWNER_VARIABLE, folder, 1) != 0 ||
+        (wishes->no_toast && setenv(NO_TOAST_VARIABLE, "1", 1) != 0) ||
         !steam_share_folder(folder) || !settings_read(folder, &settings)) {
         supervisor->exit_status = report_failure("cannot use '%s': %s", folder, strerror(errno));
         return true;
@@ -156,6 +163,17 @@ static int run_session(const struct settings *settings, const struct wishes *wis
         folder_remove(folder);
     close(lock);
     return supervisor.exit_status;
+}
+
+/* The game's processes make overlays of their own, so this one only shows that they can. */
+static int check_layers(struct settings *settings, struct layer_options *drawing)
+{
+    const struct size clip = {settings->options.width, settings->options.height};
+    lookback_overlay *overlay = NULL;
+    const int status = layer_options_load(drawing, clip, &overlay);
+    lookback_overlay_release(overlay);
+    settings->layers = drawing->layers;
+    return status;
 }
 
 /* Checks the paths as the user gave them, and runs the session with absolute ones. */
@@ -228,6 +246,9 @@ int command_run(int argc, char **argv)
                  "also record everything to this file"},
                 {"tag", "KEY=VALUE", parse_tag, &settings.tags,
                  "add metadata to the clips, such as build=1234; may be repeated"},
+                LAYER_OPTIONS(&wishes.drawing),
+                {"no-toast", NULL, parse_flag, &wishes.no_toast,
+                 "do not show in the game's window that a clip was saved"},
                 {0},
             },
         .video = &settings.options,
@@ -239,7 +260,9 @@ int command_run(int argc, char **argv)
         settings.options.flags |= LOOKBACK_NO_AUDIO;
 
     occupy_closed_streams();
-    int status = check_and_run(settings, &wishes);
+    int status = check_layers(&settings, &wishes.drawing);
+    if (status == EXIT_SUCCESS)
+        status = check_and_run(settings, &wishes);
     cJSON_Delete(settings.on_save);
     cJSON_Delete(settings.tags);
     return status;

@@ -8,6 +8,7 @@
 #include "cli/report.h"
 #include "cli/sessions.h"
 #include "cli/sound/chime.h"
+#include "cli/toast.h"
 #include "session/folder.h"
 
 static int check_path(const struct session *session, const char *path)
@@ -86,6 +87,8 @@ int command_save(int argc, char **argv)
 
     struct session *session = NULL;
     int status = sessions_find_one(name, &session) ? save_session(session, &options) : EXIT_FAILURE;
+    if (session)
+        toast_announce(session->folder, status == EXIT_SUCCESS);
     sessions_free(session);
     if (chime)
         chime_play(status == EXIT_SUCCESS);

@@ -73,29 +73,33 @@ const char *parse_text(const char *text, void *target)
 }
 
 /* A shell leaves the tilde in --dir=~/Videos and in "~/My Videos". */
-const char *parse_path(const char *text, void *target)
+const char *parse_path_prefix(const char *text, size_t length, const char **path)
 {
-    static struct path {
-        struct path *next;
+    static struct copy {
+        struct copy *next;
         char text[];
-    } * paths; /* they last as long as the arguments */
+    } * copies; /* they last as long as the arguments */
 
-    if (text[0] != '~' || (text[1] && text[1] != '/'))
-        return parse_text(text, target);
-    const char *home = getenv("HOME");
-    if (!home || !home[0])
+    const bool has_tilde = length && text[0] == '~' && (length == 1 || text[1] == '/');
+    const char *home = has_tilde ? getenv("HOME") : "";
+    if (!home || (has_tilde && !home[0]))
         return "HOME is not set, so write the whole path in place of ~";
-    const size_t size = strlen(home) + strlen(text);
-    struct path *path = malloc(sizeof *path + size);
-    if (!path)
+    const size_t size = strlen(home) + length + 1;
+    struct copy *copy = malloc(sizeof *copy + size);
+    if (!copy)
         return "out of memory";
-    snprintf(path->text, size, "%s%s", home, text + 1);
-    path->next = paths;
-    paths = path;
-    return parse_text(path->text, target);
+    snprintf(copy->text, size, "%s%.*s", home, (int)(length - has_tilde), text + has_tilde);
+    copy->next = copies;
+    copies = copy;
+    return parse_text(copy->text, path);
 }
 
-static const char *skip_times_sign(const char *text)
+const char *parse_path(const char *text, void *target)
+{
+    return parse_path_prefix(text, strlen(text), target);
+}
+
+const char *skip_times_sign(const char *text)
 {
     static const char *const signs[] = {"x", "X", "×", "*"};
     for (size_t i = 0; text && i < sizeof signs / sizeof signs[0]; i++) {

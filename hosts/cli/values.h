@@ -3,6 +3,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Stores the value in `target` and returns null, or else returns a sentence with the cure, which
@@ -23,5 +24,11 @@ value_parser parse_bitrate;     /* uint32_t bit/s: 2500k, 2.5M, 2500kbps, 250000
 value_parser parse_duration;    /* int64_t nanoseconds: 3.4, 3.4s, 500ms, 2min */
 value_parser parse_ring_length; /* likewise, within the ring's limits */
 value_parser parse_byte_size;   /* uint64_t: 10M and 10MB are powers of ten, 10MiB of two */
+
+/* Like parse_path(), for the first `length` bytes. */
+const char *parse_path_prefix(const char *text, size_t length, const char **path);
+
+/* Returns what follows an x, X, × or *, or null. `text` may be null. */
+const char *skip_times_sign(const char *text);
 
 #endif

@@ -17,6 +17,7 @@ struct context {
     pthread_mutex_t in_use;      /* guards the rest; only its destroyer can be kept waiting */
     char obstacle[PROBLEM_SIZE]; /* why it cannot be captured; or empty */
     struct surfaces surfaces;
+    struct gl_toast *toast; /* from its first toast on */
 };
 
 /* Finds or makes the record of the current context, and locks it. Null if the game has destroyed

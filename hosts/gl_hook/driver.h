@@ -3,8 +3,8 @@
 #ifndef GL_HOOK_DRIVER_H
 #define GL_HOOK_DRIVER_H
 
-#include "agent/size.h"
 #include "gl_hook/hook.h"
+#include "session/size.h"
 
 #include <lookback/opengl.h>
 
@@ -18,6 +18,15 @@ lookback_opengl_get_proc_fn driver_get_proc(enum binding binding);
 /* These two may ask the display server, and wait for its answer. */
 struct size driver_surface_size(enum binding binding, void *display, void *surface);
 lookback_color driver_surface_color(enum binding binding, void *display, void *surface);
+
+/* Whether the current context draws to the surface too. */
+bool driver_draws_to(enum binding binding, void *surface);
+
+/* Whether driver_buffer_age() may be called for this context's surfaces. */
+bool driver_tells_buffer_age(enum binding binding, void *display, void *context);
+/* How many swaps ago the back buffer was shown; zero if the driver promises nothing of it. It may
+ * wait for a free buffer, as the game's next draw would. */
+uint32_t driver_buffer_age(enum binding binding, void *display, void *surface);
 
 /* Of the current context. */
 const char *driver_renderer(enum binding binding);

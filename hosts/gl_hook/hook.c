@@ -6,6 +6,7 @@
 #include "agent/worker.h"
 #include "gl_hook/driver.h"
 #include "gl_hook/sources.h"
+#include "gl_hook/toast.h"
 
 #include <string.h>
 
@@ -15,13 +16,14 @@ static bool is_left_to_layer(const struct context *context)
     return strncmp(context->gpu.name, "zink", strlen("zink")) == 0 && focus_has_seen_swapchain();
 }
 
-static void present(struct context *context, void *display, void *handle)
+/* Returns whether the toast has to do with this swap. */
+static bool present(struct context *context, void *display, void *handle)
 {
     const int64_t now_ns = lookback_now();
     struct surface *surface =
         surfaces_find(&context->surfaces, context->binding, display, handle, now_ns);
     if (!surface->window.area || !focus_present(&surface->window, now_ns))
-        return;
+        return gl_toast_lingers(context, surface);
 
     const char *obstacle = context->obstacle[0] ? context->obstacle : surface->obstacle;
     if (!obstacle[0]) {
@@ -32,20 +34,31 @@ static void present(struct context *context, void *display, void *handle)
         problem_set(obstacle);
         worker_wake();
     }
+    gl_toast_draw(context, surface, now_ns);
+    return gl_toast_lingers(context, surface);
 }
 
-static bool swap(enum binding binding, void *display, void *surface)
+static enum swap_outcome swap(enum binding binding, void *display, void *surface)
 {
     void *handle = worker_is_lost_to_fork() ? NULL : driver_context_reading(binding, surface);
     struct context *context =
         handle && worker_start() ? context_acquire(binding, display, handle) : NULL;
     if (!context)
-        return false;
+        return SWAP_PASSED_ON;
     sources_sweep(context);
-    if (!is_left_to_layer(context))
-        present(context, display, surface);
+    const bool drawn_on = !is_left_to_layer(context) && present(context, display, surface);
     context_release(context);
-    return true;
+    return drawn_on ? SWAP_DRAWN_ON : SWAP_SEEN;
+}
+
+static void swapped(enum binding binding, void *display, void *surface)
+{
+    void *handle = driver_context_reading(binding, surface);
+    struct context *context = handle ? context_acquire(binding, display, handle) : NULL;
+    if (!context)
+        return;
+    gl_toast_erase(context);
+    context_release(context);
 }
 
 /* The encoder may be reading memory that goes with the context, so this waits for it. */
@@ -57,7 +70,9 @@ static void end_contexts(enum binding binding, void *display, void *handle)
         surfaces_close(&context->surfaces);
         recording_release_gpu(&context->gpu);
         /* While a display closes, the game's window may be gone already. */
-        sources_forget(context, handle && driver_current_context(binding) == handle);
+        const bool is_current = handle && driver_current_context(binding) == handle;
+        sources_forget(context, is_current);
+        gl_toast_forget(context, is_current);
         context_free(context);
     }
 }
@@ -79,5 +94,5 @@ static void created_context(enum binding binding, void *context)
         context_note_creation(binding, context);
 }
 
-__attribute__((visibility("default")))
-const struct gl_hook lookback_gl_hook = {swap, destroy_context, close_display, created_context};
+__attribute__((visibility("default"))) const struct gl_hook lookback_gl_hook = {
+    swap, destroy_context, close_display, swapped, created_context};

@@ -4,10 +4,10 @@
 #ifndef GL_HOOK_SURFACES_H
 #define GL_HOOK_SURFACES_H
 
-#include "agent/size.h"
 #include "agent/window_choice.h"
 #include "gl_hook/hook.h"
 #include "session/process.h"
+#include "session/size.h"
 
 #include <lookback/lookback.h>
 

@@ -4,10 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WAIT_SEMAPHORES = 64 }; /* of lookback_vulkan_queue */
-/* A pass that takes longer is on a hung GPU, where the game is better off going on. */
-#define IDLE_TIMEOUT_NS (10 * LOOKBACK_SECOND)
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     const struct device *device;
@@ -62,12 +58,10 @@ static struct device *device_of(struct gpu *gpu)
     return (struct device *)((char *)gpu - offsetof(struct device, gpu));
 }
 
-static const char *create_source(struct gpu *gpu, uint32_t family, lookback_recorder *recorder,
-                                 void **source)
+lookback_vulkan_options capture_options(struct device *device, uint32_t family)
 {
-    struct device *device = device_of(gpu);
-    const lookback_vulkan_options options = {
-        .struct_size = sizeof options,
+    return (lookback_vulkan_options){
+        .struct_size = sizeof(lookback_vulkan_options),
         .queue_family = family,
         .get_instance_proc_addr = get_instance_function,
         .instance = device->instance->handle,
@@ -79,6 +73,12 @@ static const char *create_source(struct gpu *gpu, uint32_t family, lookback_reco
         .unlock_queue = unlock_encode_queue,
         .user = device,
     };
+}
+
+static const char *create_source(struct gpu *gpu, uint32_t family, lookback_recorder *recorder,
+                                 void **source)
+{
+    const lookback_vulkan_options options = capture_options(device_of(gpu), family);
     lookback_vulkan *created = NULL;
     lookback_result result = lookback_vulkan_create(recorder, &options, &created);
     *source = created;
@@ -123,48 +123,40 @@ void capture_wait_idle(const struct device *device)
     pthread_mutex_unlock(&lock);
 }
 
-static VkSemaphore submit_passes(const struct capture_request *request)
+static void submit_passes(const struct presented *presented, struct waits *waits)
 {
-    struct swapchain *swapchain = request->swapchain;
+    struct swapchain *swapchain = presented->swapchain;
+    const struct swapchain_image *image = &swapchain->images[presented->index];
     lookback_vulkan_frame frame = swapchain->frame;
-    frame.time_ns = request->time_ns;
-    frame.image = request->image->image;
-    frame.view = request->image->view;
-    frame.image_id = swapchain->window.created_ns + (request->image - swapchain->images);
-    lookback_vulkan_queue queue = {
-        .struct_size = sizeof queue,
-        .queue = request->queue,
-        .wait_count = request->present->waitSemaphoreCount,
-        .wait = request->present->pWaitSemaphores,
-    };
+    frame.time_ns = presented->time_ns;
+    frame.image = image->image;
+    frame.view = image->view;
+    frame.image_id = swapchain->window.created_ns + presented->index;
 
-    VkSemaphore last_signalled = VK_NULL_HANDLE;
     for (int i = 0; i < MAX_SOURCES; i++) {
         if (!active.list[i])
             continue;
-        queue.signal = request->image->captured[i];
+        const lookback_vulkan_queue queue = {
+            .struct_size = sizeof queue,
+            .queue = presented->queue,
+            .wait_count = waits->count,
+            .wait = waits->semaphores,
+            .signal = image->captured[i],
+        };
         lookback_result result = lookback_vulkan_submit(active.list[i], &frame, &queue);
-        if (result == LOOKBACK_OK) {
-            swapchain->capture_queue = request->queue;
-            swapchain->capture_ns = request->time_ns;
-            last_signalled = queue.signal;
-            queue.wait = &request->image->captured[i];
-            queue.wait_count = 1;
-        } else if (result < 0 && i == 0) {
+        if (result == LOOKBACK_OK)
+            presented_note_pass(presented, &image->captured[i], waits);
+        else if (result < 0 && i == 0)
             snprintf(swapchain->obstacle, sizeof swapchain->obstacle, "%s",
                      lookback_error_message());
-        }
     }
-    return last_signalled;
 }
 
-VkSemaphore capture_present(const struct capture_request *request)
+void capture_present(const struct presented *presented, struct waits *waits)
 {
-    if (request->present->waitSemaphoreCount > MAX_WAIT_SEMAPHORES ||
-        pthread_mutex_trylock(&lock) != 0)
-        return VK_NULL_HANDLE;
-    bool is_bound = active.device == request->device && active.family == request->family;
-    VkSemaphore captured = is_bound ? submit_passes(request) : VK_NULL_HANDLE;
+    if (waits->count > MAX_WAIT_SEMAPHORES || pthread_mutex_trylock(&lock) != 0)
+        return;
+    if (active.device == presented->device && active.family == presented->queue_record->family)
+        submit_passes(presented, waits);
     pthread_mutex_unlock(&lock);
-    return captured;
 }

@@ -5,24 +5,20 @@
 
 #include "layer/registry.h"
 
+/* A pass that takes longer is on a hung GPU, where the game is better off going on. */
+#define IDLE_TIMEOUT_NS (10 * LOOKBACK_SECOND)
+
 /* For the `gpu` of a device. Its sources' Vulkan calls enter the chain below this layer. */
 extern const struct gpu_api capture_api;
+
+/* What the library needs to work on a device, likewise below this layer. */
+lookback_vulkan_options capture_options(struct device *device, uint32_t family);
 
 /* Waits until no pass on this device can still read an image. Any thread. */
 void capture_wait_idle(const struct device *device);
 
-struct capture_request {
-    const struct device *device;
-    VkQueue queue;
-    uint32_t family;
-    struct swapchain *swapchain;
-    const struct swapchain_image *image;
-    const VkPresentInfoKHR *present;
-    int64_t time_ns;
-};
-
-/* Returns the semaphore that the present must wait for in place of its own, or null if nothing was
- * submitted. A failure becomes the swapchain's obstacle. Never waits. */
-VkSemaphore capture_present(const struct capture_request *request);
+/* Puts the sources' passes before the present. A failure becomes the swapchain's obstacle. Never
+ * waits. */
+void capture_present(const struct presented *presented, struct waits *waits);
 
 #endif

@@ -4,6 +4,7 @@
 #include "layer/capture.h"
 #include "layer/hooks.h"
 #include "layer/spare_queue.h"
+#include "layer/toast.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,8 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateDevice(VkPhysicalDevice physical,
     device->handle = *handle;
     device->physical = physical;
     device->instance = instance;
+    for (uint32_t i = 0; i < family_count; i++)
+        device->family_flags[i] = families[i].queueFlags;
     device->set_loader_data = loader->u.pfnSetDeviceLoaderData;
     device->GetDeviceProcAddr = next.pfnNextGetDeviceProcAddr;
     load_functions(device);
@@ -101,8 +104,10 @@ VKAPI_ATTR void VKAPI_CALL layer_DestroyDevice(VkDevice handle,
     if (!handle)
         return;
     struct device *device = registry_device(handle);
-    if (device->has_presented && !worker_is_lost_to_fork())
+    if (device->has_presented && !worker_is_lost_to_fork()) {
         recording_release_gpu(&device->gpu);
+        toast_forget_device(device);
+    }
     swapchains_forget(device);
     for (struct queue *queue; (queue = registry_queue(device, VK_NULL_HANDLE));) {
         registry_remove(&queue->entry);
@@ -123,18 +128,6 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_DeviceWaitIdle(VkDevice handle)
     return result;
 }
 
-static bool family_has_compute(const struct device *device, uint32_t family)
-{
-    uint32_t count = family + 1;
-    VkQueueFamilyProperties *families = calloc(count, sizeof *families);
-    if (!families)
-        return false;
-    device->instance->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
-    bool has_compute = families[family].queueFlags & VK_QUEUE_COMPUTE_BIT;
-    free(families);
-    return has_compute;
-}
-
 static void note_queue(const struct device *device, VkQueue handle, uint32_t family)
 {
     if (!handle || !device->QueuePresentKHR || registry_queue(device, handle))
@@ -143,7 +136,7 @@ static void note_queue(const struct device *device, VkQueue handle, uint32_t fam
     if (!queue)
         return;
     queue->family = family;
-    queue->has_compute = family_has_compute(device, family);
+    queue->flags = family < MAX_QUEUE_FAMILIES ? device->family_flags[family] : 0;
     registry_add_queue(device, handle, queue);
 }
 

@@ -37,6 +37,7 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateInstance(const VkInstanceCreateInfo *
 #define LOAD(name) instance->name = (PFN_vk##name)next(*handle, "vk" #name)
     LOAD(DestroyInstance);
     LOAD(GetPhysicalDeviceFormatProperties);
+    LOAD(GetPhysicalDeviceMemoryProperties);
     LOAD(GetPhysicalDeviceProperties);
     LOAD(GetPhysicalDeviceQueueFamilyProperties);
     LOAD(GetPhysicalDeviceSurfaceCapabilitiesKHR);

@@ -1,42 +1,75 @@
-/* The game's render thread passes through here on every frame. Nothing here allocates, or waits
- * for more than another thread's few assignments. */
+/* The game's render thread passes through here on every frame. Unless a toast shows, nothing here
+ * allocates. Nothing waits for more than another thread's few assignments. */
 #include "agent/focus.h"
 #include "agent/problem.h"
 #include "agent/worker.h"
 #include "layer/capture.h"
+#include "layer/damage.h"
 #include "layer/hooks.h"
+#include "layer/painter.h"
+#include "layer/toast.h"
 
 #include <stdio.h>
 
-/* Returns the main window's swapchain, and its place in `info`, if it is being presented. */
-static struct swapchain *find_main(struct device *device, const struct queue *queue,
-                                   const VkPresentInfoKHR *info, int64_t now_ns, uint32_t *index)
+/* Makes the main window the agent's target, if it can be captured. */
+static bool aim_at(const struct presented *main)
 {
-    struct swapchain *found = NULL;
-    for (uint32_t i = 0; i < info->swapchainCount; i++) {
-        struct swapchain *swapchain = registry_swapchain(device, info->pSwapchains[i]);
-        if (swapchain && focus_present(&swapchain->window, now_ns)) {
-            found = swapchain;
-            *index = i;
-        }
-    }
-    if (!found)
-        return NULL;
-
-    const char *obstacle = found->obstacle;
+    const struct swapchain *swapchain = main->swapchain;
+    const char *obstacle = swapchain->obstacle;
     /* Another queue is no way out: the game may be using it, and the image is this family's. */
-    if (!queue->has_compute)
+    if (!(main->queue_record->flags & VK_QUEUE_COMPUTE_BIT))
         obstacle = "it presents from a queue that cannot run compute shaders";
     if (obstacle[0]) {
         problem_set(obstacle);
         worker_wake();
-        return NULL;
+        return false;
     }
-    const struct target target = {
-        &device->gpu, queue->family, {found->frame.width, found->frame.height}};
+    const struct target target = {&main->device->gpu,
+                                  main->queue_record->family,
+                                  {swapchain->frame.width, swapchain->frame.height}};
     if (focus_set_target(&target))
         worker_wake();
-    return found;
+    return true;
+}
+
+/* Puts the passes in order: an earlier toast is erased, the frame is captured, and the toast is
+ * drawn. `each` lacks only its swapchain and image. Returns whether the screen changes in a place
+ * that the game does not know of. */
+static bool add_passes(struct presented each, const VkPresentInfoKHR *info, struct waits *waits)
+{
+    struct presented main = {0};
+    bool is_clean = true;
+    bool repainted = false;
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        each.swapchain = registry_swapchain(each.device, info->pSwapchains[i]);
+        each.index = info->pImageIndices[i];
+        if (!each.swapchain)
+            continue;
+        struct painter *painter = each.swapchain->painter;
+        repainted |= painter && painter_lingers(painter);
+        const bool erased = !painter || painter_erase(painter, &each, waits);
+        if (focus_present(&each.swapchain->window, each.time_ns)) {
+            main = each;
+            is_clean = erased;
+        }
+    }
+    if (!main.swapchain)
+        return repainted;
+    if (aim_at(&main) && is_clean && main.index < main.swapchain->image_count)
+        capture_present(&main, waits);
+    return (is_clean && toast_present(&main, waits)) || repainted;
+}
+
+/* A present that runs out of memory leaves our semaphore signalled, so it cannot be used again. */
+static void stop_adding_passes(const struct device *device, const VkPresentInfoKHR *info)
+{
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        struct swapchain *swapchain = registry_swapchain(device, info->pSwapchains[i]);
+        if (!swapchain)
+            continue;
+        swapchain->toast_obstacle = "a present ran out of memory";
+        snprintf(swapchain->obstacle, sizeof swapchain->obstacle, "%s", swapchain->toast_obstacle);
+    }
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL layer_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
@@ -47,30 +80,19 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_QueuePresentKHR(VkQueue queue, const VkPres
         return device->QueuePresentKHR(queue, info);
     device->has_presented = true;
 
-    int64_t now_ns = lookback_now();
-    uint32_t index = 0;
-    struct swapchain *swapchain = find_main(device, record, info, now_ns, &index);
-    VkSemaphore captured = VK_NULL_HANDLE;
-    if (swapchain && info->pImageIndices[index] < swapchain->image_count)
-        captured = capture_present(&(struct capture_request){
-            .device = device,
-            .queue = queue,
-            .family = record->family,
-            .swapchain = swapchain,
-            .image = &swapchain->images[info->pImageIndices[index]],
-            .present = info,
-            .time_ns = now_ns,
-        });
-    if (!captured)
-        return device->QueuePresentKHR(queue, info);
+    struct waits waits = {info->waitSemaphoreCount, info->pWaitSemaphores};
+    const bool repainted = add_passes(
+        (struct presented){device, queue, record, .time_ns = lookback_now()}, info, &waits);
 
-    /* The pass has consumed the game's semaphores, and ours stands for all of them. */
-    VkPresentInfoKHR after_capture = *info;
-    after_capture.waitSemaphoreCount = 1;
-    after_capture.pWaitSemaphores = &captured;
-    VkResult result = device->QueuePresentKHR(queue, &after_capture);
-    /* These leave our semaphore signalled, so it cannot be used again. */
-    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
-        snprintf(swapchain->obstacle, sizeof swapchain->obstacle, "a present ran out of memory");
+    VkPresentInfoKHR after_passes = *info;
+    after_passes.waitSemaphoreCount = waits.count;
+    after_passes.pWaitSemaphores = waits.semaphores;
+    union present_extension copies[MAX_PRESENT_EXTENSIONS];
+    if (repainted)
+        after_passes.pNext = damage_remove(info->pNext, copies);
+    const VkResult result = device->QueuePresentKHR(queue, &after_passes);
+    if (waits.semaphores != info->pWaitSemaphores &&
+        (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY))
+        stop_adding_passes(device, info);
     return result;
 }

@@ -6,6 +6,7 @@
 
 #include "agent/gpu.h"
 #include "agent/window_choice.h"
+#include "layer/spare_queue.h"
 
 #include <lookback/vulkan.h>
 #include <pthread.h>
@@ -25,6 +26,7 @@ struct instance {
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
     PFN_vkDestroyInstance DestroyInstance;
     PFN_vkGetPhysicalDeviceFormatProperties GetPhysicalDeviceFormatProperties;
+    PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties;
     PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties;
     PFN_vkGetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceQueueFamilyProperties;
     PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR GetPhysicalDeviceSurfaceCapabilitiesKHR;
@@ -36,6 +38,7 @@ struct device {
     VkDevice handle;
     VkPhysicalDevice physical;
     const struct instance *instance;
+    VkQueueFlags family_flags[MAX_QUEUE_FAMILIES];
     _Atomic bool has_presented;
     VkQueue encode_queue; /* the layer's own; null if there was none to spare */
     uint32_t encode_family;
@@ -60,7 +63,7 @@ struct device {
 struct queue {
     struct registry_entry entry;
     uint32_t family;
-    bool has_compute;
+    VkQueueFlags flags;
 };
 
 struct swapchain_image {
@@ -69,6 +72,7 @@ struct swapchain_image {
     /* Signalled by each source's pass. They are per image because only acquiring the image again
      * shows that the present has finished waiting. */
     VkSemaphore captured[MAX_SOURCES];
+    VkSemaphore erased, painted; /* likewise, by the toast's passes */
 };
 
 struct swapchain {
@@ -80,7 +84,37 @@ struct swapchain {
     int64_t capture_ns;
     uint32_t image_count;
     struct swapchain_image *images;
+    const char *toast_obstacle; /* why it can show none; or null */
+    struct painter *painter;    /* from its first toast on */
 };
+
+/* The semaphores that a present waits for. A pass that is put before the present waits for them
+ * instead, and leaves its own in their place. */
+struct waits {
+    uint32_t count;
+    const VkSemaphore *semaphores;
+};
+
+enum { MAX_WAIT_SEMAPHORES = 64 }; /* of a pass, as in lookback_vulkan_queue */
+
+/* One image of a present. */
+struct presented {
+    struct device *device;
+    VkQueue queue;
+    const struct queue *queue_record;
+    struct swapchain *swapchain;
+    uint32_t index; /* of the image */
+    int64_t time_ns;
+};
+
+/* Notes a pass that has been submitted before the present, and signals this semaphore. */
+static inline void presented_note_pass(const struct presented *presented,
+                                       const VkSemaphore *signalled, struct waits *waits)
+{
+    presented->swapchain->capture_queue = presented->queue;
+    presented->swapchain->capture_ns = presented->time_ns;
+    *waits = (struct waits){1, signalled};
+}
 
 void registry_add_instance(struct instance *instance);
 void registry_add_device(struct device *device);

@@ -1,10 +1,12 @@
 /* Makes swapchains readable, and prepares everything that capturing their images needs, so that a
  * present has nothing to create. */
 #include "agent/focus.h"
+#include "agent/toast.h"
 #include "agent/worker.h"
 #include "layer/capture.h"
 #include "layer/color.h"
 #include "layer/hooks.h"
+#include "layer/painter.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +14,9 @@
 /* VK_SWAPCHAIN_CREATE_DEFERRED_MEMORY_ALLOCATION_BIT_EXT, which older headers lack. */
 enum { DEFERRED_MEMORY_ALLOCATION = 0x8 };
 
-/* Returns why such a swapchain's images cannot be sampled, or null. */
-static const char *find_obstacle(const struct device *device, const VkSwapchainCreateInfoKHR *info)
+/* Returns why such a swapchain's images cannot be sampled, or null and the usages on offer. */
+static const char *find_obstacle(const struct device *device, const VkSwapchainCreateInfoKHR *info,
+                                 VkImageUsageFlags *offered)
 {
     if (info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR)
         return "its window shows protected content";
@@ -31,19 +34,29 @@ static const char *find_obstacle(const struct device *device, const VkSwapchainC
                                                           &surface) != VK_SUCCESS ||
         !(surface.supportedUsageFlags & VK_IMAGE_USAGE_SAMPLED_BIT))
         return "the driver does not let its window's images be sampled";
+    *offered = surface.supportedUsageFlags;
     return NULL;
+}
+
+static bool create_semaphore(const struct device *device, VkSemaphore *semaphore)
+{
+    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VkSemaphore created;
+    if (device->CreateSemaphore(device->handle, &info, NULL, &created) != VK_SUCCESS)
+        return false;
+    *semaphore = created;
+    return true;
 }
 
 static bool prepare_image(const struct device *device, const VkSwapchainCreateInfoKHR *info,
                           struct swapchain_image *image)
 {
-    const VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     for (int i = 0; i < MAX_SOURCES; i++) {
-        VkSemaphore created;
-        if (device->CreateSemaphore(device->handle, &semaphore, NULL, &created) != VK_SUCCESS)
+        if (!create_semaphore(device, &image->captured[i]))
             return false;
-        image->captured[i] = created;
     }
+    if (!create_semaphore(device, &image->erased) || !create_semaphore(device, &image->painted))
+        return false;
     /* Such an image can have no view until it is acquired, so the library makes them. */
     if (info->flags & DEFERRED_MEMORY_ALLOCATION)
         return true;
@@ -97,10 +110,15 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateSwapchainKHR(VkDevice device_handle,
     if (!swapchain)
         return device->CreateSwapchainKHR(device_handle, info, allocator, handle);
 
-    const char *obstacle = find_obstacle(device, info);
+    VkImageUsageFlags offered = 0;
+    const char *obstacle = find_obstacle(device, info, &offered);
     VkSwapchainCreateInfoKHR readable = *info;
     if (!obstacle)
         readable.imageUsage |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    if ((offered & PAINTER_USAGE) != PAINTER_USAGE)
+        swapchain->toast_obstacle = "its window's images cannot be copied";
+    else if (toast_is_enabled())
+        readable.imageUsage |= PAINTER_USAGE;
     VkResult result = device->CreateSwapchainKHR(device_handle, &readable, allocator, handle);
     if (result != VK_SUCCESS) {
         free(swapchain);
@@ -109,6 +127,8 @@ VKAPI_ATTR VkResult VKAPI_CALL layer_CreateSwapchainKHR(VkDevice device_handle,
 
     if (!obstacle && !prepare_images(device, info, *handle, swapchain))
         obstacle = "there is no memory for views of its window's images";
+    if (obstacle)
+        swapchain->toast_obstacle = obstacle;
     snprintf(swapchain->obstacle, sizeof swapchain->obstacle, "%s", obstacle ? obstacle : "");
     swapchain->window = (struct window){
         .surface = (uint64_t)info->surface,
@@ -136,6 +156,7 @@ static void release_images(const struct device *device, struct swapchain *swapch
         focus_close_window(&swapchain->window);
         if (swapchain->capture_queue)
             capture_wait_idle(device);
+        painter_destroy(swapchain->painter);
     }
     for (uint32_t i = 0; i < swapchain->image_count; i++)
         device->DestroyImageView(device->handle, swapchain->images[i].view, NULL);
@@ -146,6 +167,8 @@ static void free_swapchain(const struct device *device, struct swapchain *swapch
     for (uint32_t i = 0; i < swapchain->image_count; i++) {
         for (int source = 0; source < MAX_SOURCES; source++)
             device->DestroySemaphore(device->handle, swapchain->images[i].captured[source], NULL);
+        device->DestroySemaphore(device->handle, swapchain->images[i].erased, NULL);
+        device->DestroySemaphore(device->handle, swapchain->images[i].painted, NULL);
     }
     free(swapchain->images);
     free(swapchain);

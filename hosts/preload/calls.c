@@ -2,6 +2,9 @@
 #include "preload/agent.h"
 #include "preload/wrappers.h"
 
+#include <stddef.h>
+#include <stdint.h>
+
 #define AS_INFO(name, binding, role) {#name, BINDING_##binding, role},
 const struct call_info calls[CALL_COUNT] = {EACH_CALL(AS_INFO)};
 
@@ -25,14 +28,20 @@ enum call call_named(const char *name)
     return call;
 }
 
-static void *swap(enum binding binding, any_function *next, PARAMETERS)
+static void *swap(enum binding binding, enum role role, any_function *next, PARAMETERS)
 {
     if (swap_is_handled)
         return next(ARGUMENTS);
     const struct gl_hook *hook = agent_load();
-    swap_is_handled = hook && hook->swap(binding, a, b);
+    const enum swap_outcome outcome = hook ? hook->swap(binding, a, b) : SWAP_PASSED_ON;
+    if (outcome == SWAP_DRAWN_ON && role == SWAPS_DAMAGE)
+        c = d = NULL; /* no rectangles, which stands for the whole surface */
+    swap_is_handled = outcome != SWAP_PASSED_ON;
     void *result = next(ARGUMENTS);
     swap_is_handled = false;
+    /* After a failure, any call of ours would replace the error that the game is about to read. */
+    if (outcome == SWAP_DRAWN_ON && (binding == BINDING_GLX || (uint32_t)(uintptr_t)result))
+        hook->swapped(binding, a, b);
     return result;
 }
 
@@ -40,8 +49,8 @@ void *call_through(enum call call, any_function *next, PARAMETERS)
 {
     const enum binding binding = calls[call].binding;
     const enum role role = calls[call].role;
-    if (role == SWAPS)
-        return swap(binding, next, ARGUMENTS);
+    if (role == SWAPS || role == SWAPS_DAMAGE)
+        return swap(binding, role, next, ARGUMENTS);
     if (role == LOOKS_UP)
         return wrap(call_named(a), next(ARGUMENTS));
 

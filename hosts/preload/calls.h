@@ -11,7 +11,7 @@
 typedef void *any_function(PARAMETERS);
 _Static_assert(sizeof(void *) == 8, "the calls have one signature only on 64-bit systems");
 
-enum role { LOOKS_UP, SWAPS, CREATES_CONTEXT, DESTROYS_CONTEXT, CLOSES_DISPLAY };
+enum role { LOOKS_UP, SWAPS, SWAPS_DAMAGE, CREATES_CONTEXT, DESTROYS_CONTEXT, CLOSES_DISPLAY };
 
 /* Those that the system's libraries export, and a game can therefore link to. */
 #define EACH_EXPORTED_CALL(X)                                                                      \
@@ -33,8 +33,8 @@ enum role { LOOKS_UP, SWAPS, CREATES_CONTEXT, DESTROYS_CONTEXT, CLOSES_DISPLAY }
     EACH_EXPORTED_CALL(X)                                                                          \
     X(glXSwapBuffersMscOML, GLX, SWAPS)                                                            \
     X(glXCreateContextWithConfigSGIX, GLX, CREATES_CONTEXT)                                        \
-    X(eglSwapBuffersWithDamageKHR, EGL, SWAPS)                                                     \
-    X(eglSwapBuffersWithDamageEXT, EGL, SWAPS)
+    X(eglSwapBuffersWithDamageKHR, EGL, SWAPS_DAMAGE)                                              \
+    X(eglSwapBuffersWithDamageEXT, EGL, SWAPS_DAMAGE)
 
 #define AS_ENUMERATOR(name, binding, role) CALL_##name,
 enum call { EACH_CALL(AS_ENUMERATOR) CALL_COUNT };

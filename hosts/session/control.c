@@ -69,6 +69,19 @@ cJSON *control_ask(const char *process_folder, const cJSON *request, int patienc
     return reply;
 }
 
+bool control_tell(const char *process_folder, const cJSON *notice)
+{
+    int connection = socket_connect(process_folder, SOCKET_FILE);
+    if (connection < 0)
+        return false;
+    if (!control_send(connection, notice)) {
+        close_and_fail(connection);
+        return false;
+    }
+    close(connection);
+    return true;
+}
+
 pid_t control_owner(const char *process_folder)
 {
     int connection = socket_connect(process_folder, SOCKET_FILE);

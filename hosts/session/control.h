@@ -1,6 +1,6 @@
 /* A recording process's control socket, for its own user alone. A connection carries one request,
- * such as {"command": "status"}, and one reply, each a JSON object in one packet. Every step has
- * a time limit, because the other side may be stopped.
+ * such as {"command": "status"}, and one reply, or else one notice. Each is a JSON object in one
+ * packet. Every step has a time limit, because the other side may be stopped.
  *
  * On failure these return -1, false or null and set errno. Any thread. */
 #ifndef SESSION_CONTROL_H
@@ -25,6 +25,9 @@ bool control_is_given_up(int connection);
 
 /* Sends a request and returns the reply, for cJSON_Delete(). */
 cJSON *control_ask(const char *process_folder, const cJSON *request, int patience_seconds);
+
+/* Sends a notice, which has no reply. The other side need not be answering. */
+bool control_tell(const char *process_folder, const cJSON *notice);
 
 /* The listening process's id in the caller's namespace. It need not be answering. */
 pid_t control_owner(const char *process_folder);

@@ -23,6 +23,7 @@ bool settings_write(const char *session_folder, const struct settings *settings)
         (!settings->tags || cJSON_AddItemReferenceToObject(document, "tags", settings->tags)) &&
         (!settings->on_save ||
          cJSON_AddItemReferenceToObject(document, "on_save", settings->on_save)) &&
+        clip_layers_write(document, &settings->layers) &&
         json_file_write(session_folder, SETTINGS_FILE, document);
     cJSON_Delete(document);
     return written;
@@ -49,7 +50,7 @@ bool settings_read(const char *session_folder, struct settings *settings)
         .on_save = cJSON_GetObjectItemCaseSensitive(document, "on_save"),
         .document = document,
     };
-    if (settings->name && settings->directory)
+    if (settings->name && settings->directory && clip_layers_read(document, &settings->layers))
         return true;
     settings_free(settings);
     errno = EBADMSG;

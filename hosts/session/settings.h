@@ -3,12 +3,16 @@
 #ifndef SESSION_SETTINGS_H
 #define SESSION_SETTINGS_H
 
+#include "session/clip_layers.h"
+
 #include <cJSON.h>
 #include <lookback/lookback.h>
 #include <stdbool.h>
 
 /* The environment variable that holds the session's folder. */
 #define SESSION_VARIABLE "LOOKBACK_SESSION"
+/* Set to 1, it keeps the agent from drawing on the screen. */
+#define NO_TOAST_VARIABLE "DISABLE_LOOKBACK_TOAST"
 
 /* The layer adds "program" and "device". */
 enum { MAX_USER_TAGS = LOOKBACK_MAX_METADATA_KEYS - 2 };
@@ -20,7 +24,8 @@ struct settings {
     const char *record;       /* the file of --record, absolute; or null */
     cJSON *tags;              /* an object of strings; or null */
     cJSON *on_save;           /* see cli/on_save.h; or null */
-    cJSON *document;          /* after settings_read(), owns all of the above */
+    struct clip_layers layers;
+    cJSON *document; /* after settings_read(), owns all of the above */
 };
 
 /* On failure these set errno. */

@@ -54,7 +54,7 @@ NR == 1 { version = $2; next }
 function kind_of(value_name) {
     if (value_name ~ /\|/)
         return "choice"
-    if (value_name == "FILE")
+    if (value_name == "FILE" || value_name ~ /^IMAGE@/)
         return "file"
     if (value_name == "DIR")
         return "folder"

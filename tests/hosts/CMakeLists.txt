@@ -1,6 +1,6 @@
 pkg_check_modules(XCB REQUIRED IMPORTED_TARGET xcb)
 
-add_executable(fixture-game game/main.c game/window.c)
+add_executable(fixture-game game/main.c game/screen.c game/window.c)
 target_link_libraries(fixture-game PRIVATE lookback_session lookback lookback_test_support
                                            Vulkan::Vulkan PkgConfig::XCB)
 # The support library would bring FFmpeg and X11 into the game.
@@ -60,6 +60,10 @@ target_compile_definitions(test-recipe PRIVATE
 
 lookback_add_test(layer SOURCES layer.c LIBRARIES lookback_host_rig LABELS gpu
                   DEPENDS fixture-game limited-driver TIMEOUT 300)
+lookback_add_test(layer-options SOURCES layer_options.c LABELS gpu numeric DEPENDS fixture-game
+                  LIBRARIES lookback_host_rig lookback_cli_common)
+lookback_add_test(toast SOURCES toast.c LIBRARIES lookback_host_rig m LABELS gpu
+                  DEPENDS fixture-game limited-driver)
 lookback_add_test(gl-hook SOURCES gl_hook.c LIBRARIES lookback_host_rig LABELS gpu
                   DEPENDS fixture-game TIMEOUT 300)
 lookback_add_test(spare-queue SOURCES spare_queue.c LIBRARIES lookback_host_rig LABELS gpu slow

@@ -172,14 +172,9 @@ static void the_game_runs_on_when_the_recorder_fails(void **state)
 static void the_game_runs_on_when_the_driver_is_limited(void **state)
 {
     (void)state;
-    char *data = path_beside_program("../tests/hosts");
-    setenv("TEST_DATA", data, 1);
-    free(data);
-#define LIMITED                                                                                    \
-    "XDG_DATA_DIRS=$TEST_DATA:/usr/share "                                                         \
-    "VK_INSTANCE_LAYERS=VK_LAYER_LOOKBACK_limited_driver:$VK_INSTANCE_LAYERS "
-    check_failure(LIMITED "DRIVER_LACKS=compute lookback run", "compute");
-    check_failure(LIMITED "DRIVER_LACKS=sampling lookback run", "sampled");
+    need_limited_driver();
+    check_failure(LIMITED_DRIVER "DRIVER_LACKS=compute lookback run", "compute");
+    check_failure(LIMITED_DRIVER "DRIVER_LACKS=sampling lookback run", "sampled");
 }
 
 int main(int argc, char **argv)

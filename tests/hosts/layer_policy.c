@@ -2,6 +2,7 @@
 #include "agent/clip_size.h"
 #include "agent/window_choice.h"
 #include "layer/color.h"
+#include "layer/damage.h"
 #include "layer/spare_queue.h"
 #include "support/test.h"
 
@@ -277,6 +278,25 @@ static void special_families_and_devices_get_no_spare_queue(void **state)
     assert_false(spare_queue_add(&spare, &asked, families, FAMILIES));
 }
 
+static void damage_is_taken_out_of_a_present_without_writing_to_it(void **state)
+{
+    (void)state;
+    static const VkPresentIdKHR last = {VK_STRUCTURE_TYPE_PRESENT_ID_KHR};
+    static const VkPresentRegionsKHR regions = {VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR, &last};
+    static const VkDeviceGroupPresentInfoKHR first = {
+        VK_STRUCTURE_TYPE_DEVICE_GROUP_PRESENT_INFO_KHR, &regions,
+        .mode = VK_DEVICE_GROUP_PRESENT_MODE_SUM_BIT_KHR};
+    static const VkPresentIdKHR unknown = {VK_STRUCTURE_TYPE_MAX_ENUM, &regions};
+    union present_extension copies[MAX_PRESENT_EXTENSIONS];
+    assert_null(damage_remove(NULL, copies));
+    assert_ptr_equal(damage_remove(&last, copies), &last);
+    assert_ptr_equal(damage_remove(&regions, copies), &last);
+    assert_ptr_equal(damage_remove(&unknown, copies), &unknown);
+    const VkDeviceGroupPresentInfoKHR *copy = damage_remove(&first, copies);
+    assert_int_equal(copy->mode, first.mode);
+    assert_ptr_equal(copy->pNext, &last);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +311,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(colour_spaces_are_mapped),
         cmocka_unit_test(the_spare_queue_is_the_least_in_the_way),
         cmocka_unit_test(special_families_and_devices_get_no_spare_queue),
+        cmocka_unit_test(damage_is_taken_out_of_a_present_without_writing_to_it),
     };
     return run_test_program(argc, argv, tests);
 }

@@ -1,9 +1,11 @@
 /* A Vulkan layer that makes lavapipe look like other drivers. It serves one instance and one
  * device.
  *
- *     DRIVER_LACKS=compute, sampling      hides that
- *     DRIVER_SECOND_QUEUE=works           offers a second queue, which is really the first
- *     DRIVER_SECOND_QUEUE=refused         offers it, but fails a device that asks for it
+ *     DRIVER_LACKS=compute, sampling, copying   hides that
+ *     DRIVER_SECOND_QUEUE=works                 offers a second queue, which is really the first
+ *     DRIVER_SECOND_QUEUE=refused               offers it, but fails a device that asks for it
+ *
+ * It takes a swapchain of any colour space, and shows its numbers as they are.
  */
 #include <pthread.h>
 #include <stdbool.h>
@@ -140,7 +142,17 @@ static VkResult get_capabilities(VkPhysicalDevice physical, VkSurfaceKHR surface
     VkResult result = next_get_capabilities(physical, surface, capabilities);
     if (lacks("sampling"))
         capabilities->supportedUsageFlags &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_SAMPLED_BIT;
+    if (lacks("copying"))
+        capabilities->supportedUsageFlags &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     return result;
+}
+
+static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
+                                 const VkAllocationCallbacks *allocator, VkSwapchainKHR *created)
+{
+    VkSwapchainCreateInfoKHR real = *info;
+    real.imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR;
+    return NEXT_OF_DEVICE(vkCreateSwapchainKHR)(handle, &real, allocator, created);
 }
 
 struct hook {
@@ -153,6 +165,7 @@ static PFN_vkVoidFunction get_device_function(VkDevice handle, const char *name)
     static const struct hook hooks[] = {
         {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_function},
         {"vkGetDeviceQueue", (PFN_vkVoidFunction)get_queue},
+        {"vkCreateSwapchainKHR", (PFN_vkVoidFunction)create_swapchain},
         {"vkQueueSubmit", (PFN_vkVoidFunction)submit},
         {"vkQueuePresentKHR", (PFN_vkVoidFunction)present},
         {"vkQueueWaitIdle", (PFN_vkVoidFunction)wait_for_queue},

@@ -68,6 +68,13 @@ void need_display(void)
     setenv("DISPLAY", display, 1);
 }
 
+void need_limited_driver(void)
+{
+    char *data = path_beside_program("../tests/hosts");
+    setenv("TEST_DATA", data, 1);
+    free(data);
+}
+
 command *shell_start(const char *line, const char *text)
 {
     return command_start(WORDS("sh", "-c", line, "sh", text), NULL);

@@ -17,6 +17,12 @@ int rig_enter(void **state);
 /* Starts Xvfb until the program exits, and sets DISPLAY. */
 void need_display(void);
 
+/* After this call, LIMITED_DRIVER before a command gives it limited_driver.c. */
+void need_limited_driver(void);
+#define LIMITED_DRIVER                                                                             \
+    "XDG_DATA_DIRS=$TEST_DATA:/usr/share "                                                         \
+    "VK_INSTANCE_LAYERS=VK_LAYER_LOOKBACK_limited_driver:$VK_INSTANCE_LAYERS "
+
 /* Shell command lines, in which "$1" is `text`. The shell becomes the last command if that starts
  * with exec. */
 command *shell_start(const char *line, const char *text);

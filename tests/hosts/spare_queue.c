@@ -8,13 +8,10 @@
 /* The driver must say `expected` of its second queue, and nothing else. */
 static void record_with(const char *driver, const char *expected)
 {
-    char *data = path_beside_program("../tests/hosts");
-    setenv("TEST_DATA", data, 1);
-    free(data);
-
+    need_limited_driver();
     command *game = start_game(
-        "exec env XDG_DATA_DIRS=\"$TEST_DATA:/usr/share\" $1 "
-        "VK_INSTANCE_LAYERS=VK_LAYER_LOOKBACK_limited_driver:$VK_INSTANCE_LAYERS "
+        LIMITED_DRIVER
+        "exec env $1 "
         "lookback run --encoder vulkan-h264 --save-on-exit fixture-game open=128x72 record=10 "
         "wait-idle close open=128x72 record=5" READY "hang-until=quit",
         driver);

@@ -36,9 +36,10 @@ static void check_completion(const char *kind)
                  "'lookback run --dir=zz-' 'lookback save -o zz-' 'lookback recover zz-' "
                  "'lookback save --last zz-' 'lookback run --tag a=b -- zz-g' "
                  "'lookback run --seconds 5 zz-g' 'lookback run -- zz-game --sav' "
-                 "'lookback run --tag a=b zz-game zz-fi' 'lookback run --audio '",
+                 "'lookback run --tag a=b zz-game zz-fi' 'lookback run --audio ' "
+                 "'lookback encode --overlay zz-'",
                  "encode encoders\nzz-folder\nzz-folder\nzz-file zz-folder\nzz-file zz-folder\n"
-                 "\nzz-game\nzz-game\n\nzz-file\ndesktop game none\n");
+                 "\nzz-game\nzz-game\n\nzz-file\ndesktop game none\nzz-file zz-folder\n");
 }
 
 static void bash_completes(void **state)

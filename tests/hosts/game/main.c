@@ -3,6 +3,7 @@
  * It keeps pace with the recorder by asking it, so that no test depends on timing. */
 #include "hosts/game/opengl.h"
 #include "hosts/game/scene.h"
+#include "hosts/game/screen.h"
 #include "hosts/game/window.h"
 #include "session/control.h"
 #include "session/json_file.h"
@@ -31,7 +32,7 @@ static window *windows[MAX_WINDOWS];
 static window *leaked[MAX_LEAKS];
 static uint32_t gpu_count, window_count, leak_count;
 static int scene = 1;
-static VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
+static VkSurfaceFormatKHR format = {VK_FORMAT_B8G8R8A8_UNORM};
 static int frame_milliseconds = FRAME_MILLISECONDS;
 static bool presenting_together;
 static pthread_t side_thread;
@@ -203,6 +204,12 @@ static void present_until_file(const char *path)
         present_frame();
 }
 
+static void present_until_pixel(const char *pixel)
+{
+    while (!screen_shows(pixel))
+        present_frame();
+}
+
 static void hang_until_file(const char *path)
 {
     while (access(path, F_OK) != 0)
@@ -284,7 +291,19 @@ static void load_opengl(const char *scope)
 static void use_srgb(const char *unused)
 {
     (void)unused;
-    format = VK_FORMAT_B8G8R8A8_SRGB;
+    format.format = VK_FORMAT_B8G8R8A8_SRGB;
+}
+
+static void use_hdr10(const char *unused)
+{
+    (void)unused;
+    format.colorSpace = VK_COLOR_SPACE_HDR10_ST2084_EXT;
+}
+
+static void keep_still(const char *unused)
+{
+    (void)unused;
+    newest_window()->is_still = true;
 }
 
 static void present_together(const char *unused)
@@ -297,7 +316,8 @@ static void *churn_windows(void *unused)
 {
     gpu *own = gpu_open();
     while (side_thread_runs) {
-        window *small = window_open(own, (VkExtent2D){96, 32}, VK_FORMAT_B8G8R8A8_UNORM);
+        window *small =
+            window_open(own, (VkExtent2D){96, 32}, (VkSurfaceFormatKHR){VK_FORMAT_B8G8R8A8_UNORM});
         for (int i = 0; i < 3; i++)
             windows_present(&small, 1);
         window_close(small);
@@ -355,7 +375,9 @@ static const struct {
     {"device", add_device}, /* later windows use a new instance and device */
     {"scene", set_scene},
     {"srgb", use_srgb},
+    {"hdr10", use_hdr10}, /* needs the limited driver */
     {"open", open_window},
+    {"still", keep_still},     /* the newest window draws each of its images only once */
     {"resize", resize_window}, /* these three act on the newest window */
     {"close", close_window},
     {"leak", leak_window},
@@ -370,6 +392,8 @@ static const struct {
     {"wait-idle", wait_for_device},
     {"until-width", present_until_width},
     {"until", present_until_file},
+    {"until-pixel", present_until_pixel}, /* see screen.h for these two */
+    {"shot", screen_save},
     {"hang-until", hang_until_file},
     {"say", say},
     {"say-last-frame", say_last_frame}, /* and how many were dropped for lack of time */

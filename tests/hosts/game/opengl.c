@@ -18,6 +18,7 @@ static struct window {
     int width, height;
     int barcode; /* of the next frame */
     bool context_is_doomed;
+    bool is_still;
 } windows[MAX_WINDOWS];
 static int window_count;
 static const char *api = "glx";
@@ -56,7 +57,8 @@ static void *present_all(void *unused)
         if (!window->context_is_doomed)
             context_bind(window->partner && window->barcode % 2 ? window->partner : window->context,
                          window->drawable);
-        draw(window);
+        if (!window->is_still)
+            draw(window);
         drawable_swap(window->drawable);
         window->barcode++;
         if (glGetError() != GL_NO_ERROR || !glIsEnabled(GL_SCISSOR_TEST))
@@ -201,6 +203,12 @@ static void say_buffers(const char *unused)
     fprintf(stderr, "buffers %d\n", count);
 }
 
+static void keep_still(const char *unused)
+{
+    (void)unused;
+    newest()->is_still = true;
+}
+
 static void set_api(const char *name)
 {
     api = name;
@@ -239,6 +247,7 @@ static const struct {
     {"teardown", tear_down},        /* also closes the display */
     {"recreate", recreate_context}, /* "shared", "current" while it is destroyed, or neither */
     {"doom", doom_context},         /* destroys the current context, and goes on drawing with it */
+    {"still", keep_still},          /* swaps without drawing; llvmpipe keeps the back buffer */
     {"partner", add_partner},
     {"hop", hop_threads}, /* each later frame is drawn on a new thread */
     {"use-deleted-program", use_deleted_program},

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define MUST(call) ((call) >= VK_SUCCESS ? (void)0 : game_fail(#call))
@@ -103,7 +104,8 @@ void window_resize(window *resized, VkExtent2D size)
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = resized->surface,
         .minImageCount = surface.minImageCount,
-        .imageFormat = resized->format,
+        .imageFormat = resized->format.format,
+        .imageColorSpace = resized->format.colorSpace,
         .imageExtent = size,
         .imageArrayLayers = 1,
         .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
@@ -120,6 +122,7 @@ void window_resize(window *resized, VkExtent2D size)
     if (count > MAX_IMAGES)
         game_fail("too many images");
     MUST(vkGetSwapchainImagesKHR(owner->device, resized->swapchain, &count, resized->images));
+    memset(resized->is_drawn, 0, sizeof resized->is_drawn);
     destroy_staging(resized);
     create_staging(resized);
 }
@@ -144,7 +147,7 @@ static void create_frame_objects(window *owner)
     MUST(vkAllocateCommandBuffers(device, &commands, &owner->commands));
 }
 
-window *window_open(gpu *owner, VkExtent2D size, VkFormat format)
+window *window_open(gpu *owner, VkExtent2D size, VkSurfaceFormatKHR format)
 {
     window *opened = allocate(sizeof *opened);
     *opened = (window){.gpu = owner, .format = format, .id = xcb_generate_id(owner->connection)};
@@ -228,14 +231,18 @@ static uint32_t draw_frame(window *target)
     uint32_t index = 0;
     MUST(vkAcquireNextImageKHR(owner->device, target->swapchain, UINT64_MAX, target->acquired,
                                VK_NULL_HANDLE, &index));
-    draw_bgra(target);
-    record_upload(target, target->images[index]);
+    const bool draws = !target->is_still || !target->is_drawn[index];
+    if (draws) {
+        draw_bgra(target);
+        record_upload(target, target->images[index]);
+    }
+    target->is_drawn[index] = true;
     const VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .waitSemaphoreCount = 1,
         .pWaitSemaphores = &target->acquired,
         .pWaitDstStageMask = &(VkPipelineStageFlags){VK_PIPELINE_STAGE_TRANSFER_BIT},
-        .commandBufferCount = 1,
+        .commandBufferCount = draws,
         .pCommandBuffers = &target->commands,
         .signalSemaphoreCount = 1,
         .pSignalSemaphores = &target->drawn[index],

@@ -23,9 +23,11 @@ typedef struct gpu {
 typedef struct window {
     gpu *gpu;
     VkExtent2D size;
-    VkFormat format;
+    VkSurfaceFormatKHR format;
     int barcode; /* of the next frame */
     bool flash;
+    bool is_still;
+    bool is_drawn[MAX_IMAGES];
     xcb_window_t id;
     VkSurfaceKHR surface;
     VkSwapchainKHR swapchain;
@@ -44,7 +46,7 @@ _Noreturn void game_fail(const char *what);
 gpu *gpu_open(void);
 void gpu_close(gpu *closing);
 
-window *window_open(gpu *owner, VkExtent2D size, VkFormat format);
+window *window_open(gpu *owner, VkExtent2D size, VkSurfaceFormatKHR format);
 /* Replaces the swapchain after waiting for the game's own commands only, as it may. */
 void window_resize(window *resized, VkExtent2D size);
 void window_close(window *closing);

@@ -1,5 +1,5 @@
-#ifndef AGENT_SIZE_H
-#define AGENT_SIZE_H
+#ifndef SESSION_SIZE_H
+#define SESSION_SIZE_H
 
 #include <stdbool.h>
 #include <stdint.h>
