@@ -24,10 +24,14 @@ add_executable(bench-ring meters.c ring.c)
 target_compile_definitions(bench-ring PRIVATE _GNU_SOURCE)
 target_link_libraries(bench-ring PRIVATE lookback_cli_common lookback_headless)
 
+add_executable(bench-overlay meters.c overlay.c overlay_scenes.c)
+target_compile_definitions(bench-overlay PRIVATE _GNU_SOURCE)
+target_link_libraries(bench-overlay PRIVATE lookback_cli_common lookback_headless)
+
 # It shares headers with bench-play, but of the graphics libraries it links only EGL.
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 add_executable(bench-gl ffmpeg_child.c gl.c gl_game.c gl_lookback.c gl_readback.c meters.c
-                        ${PROJECT_SOURCE_DIR}/tests/rig/egl_display.c)
+                        overlay_scenes.c ${PROJECT_SOURCE_DIR}/tests/rig/egl_display.c)
 target_compile_definitions(bench-gl PRIVATE _GNU_SOURCE)
 target_include_directories(bench-gl PRIVATE
     ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/tests)

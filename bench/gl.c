@@ -11,6 +11,7 @@
 static const char *parse_recorder(const char *text, void *target)
 {
     static const gl_recorder *const kinds[] = {&gl_lookback_texture,
+                                               &gl_lookback_overlaid,
                                                &gl_lookback_framebuffer,
                                                &gl_lookback_copying,
                                                &gl_lookback_itemised,
@@ -23,7 +24,7 @@ static const char *parse_recorder(const char *text, void *target)
             return NULL;
         }
     }
-    return "use texture, framebuffer, copying, itemised, read-pixels or readback";
+    return "use texture, overlaid, framebuffer, copying, itemised, read-pixels or readback";
 }
 
 /* It ends by the clock, so a slow driver plays fewer frames rather than for longer. */
@@ -81,7 +82,8 @@ int main(int argc, char **argv)
     const gl_recorder *recorder = &gl_lookback_framebuffer;
     const struct cli_option options[] = {
         {"recorder", "NAME", parse_recorder, &recorder,
-         "Lookback: texture, framebuffer, copying or itemised; or read-pixels or readback"},
+         "Lookback: texture, overlaid, framebuffer, copying or itemised; or read-pixels or "
+         "readback"},
         {"draws", NULL, parse_flag, &player.draws,
          "the game draws with a shader, and does not just upload"},
         {"codec", "NAME", parse_text, &settings.codec, "the readback pipeline's encoder"},

@@ -1,6 +1,7 @@
 /* Lookback, as an OpenGL game uses it. */
 #include "gl_recorder.h"
 #include "meters.h"
+#include "overlay_scenes.h"
 
 #include <inttypes.h>
 #include <lookback/opengl.h>
@@ -109,6 +110,13 @@ static void start_copying(const gl_game *player, const recorder_settings *settin
     start_with(settings, LOOKBACK_OPENGL_COPY, eglGetProcAddress);
 }
 
+static void start_overlaid(const gl_game *player, const recorder_settings *settings)
+{
+    recorder_settings overlaid = *settings;
+    overlaid.video.overlay = scene_create(SCENE_STILL);
+    start(player, &overlaid);
+}
+
 static void start_itemised(const gl_game *player, const recorder_settings *settings)
 {
     (void)player;
@@ -172,6 +180,7 @@ static int64_t stop_itemised(void)
 }
 
 const gl_recorder gl_lookback_texture = {"texture", start, capture_texture, stop};
+const gl_recorder gl_lookback_overlaid = {"overlaid", start_overlaid, capture_texture, stop};
 const gl_recorder gl_lookback_framebuffer = {"framebuffer", start, capture_framebuffer, stop};
 const gl_recorder gl_lookback_copying = {"copying", start_copying, capture_framebuffer, stop};
 const gl_recorder gl_lookback_itemised = {"itemised", start_itemised, capture_itemised,

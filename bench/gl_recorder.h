@@ -14,7 +14,8 @@ typedef struct gl_recorder {
     int64_t (*stop)(void);
 } gl_recorder;
 
-extern const gl_recorder gl_lookback_texture, gl_lookback_framebuffer, gl_lookback_copying;
+extern const gl_recorder gl_lookback_texture, gl_lookback_overlaid, gl_lookback_framebuffer,
+    gl_lookback_copying;
 /* Like gl_lookback_framebuffer, but it also times the driver's dearer calls, and prints that. */
 extern const gl_recorder gl_lookback_itemised;
 extern const gl_recorder gl_read_pixels, gl_readback;

@@ -21,6 +21,7 @@ END {
         " GPU: mean, µs | Dropped |"
     print "|---|--:|--:|--:|--:|--:|"
     row("Lookback, from a texture", "texture")
+    row("the same, with a still overlay", "overlaid")
     row("Lookback, from a framebuffer", "framebuffer")
     row("plain `glReadPixels`, with no encoder", "read-pixels")
     row("readback pipeline", "readback")
