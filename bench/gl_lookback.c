@@ -20,10 +20,6 @@ static const char *output;
        GLenum j),                                                                                  \
       (a, b, c, d, e, f, g, h, i, j))                                                              \
     X(BindFramebuffer, void, (GLenum a, GLuint b), (a, b))                                         \
-    X(BlitNamedFramebuffer, void,                                                                  \
-      (GLuint x, GLuint y, GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, \
-       GLbitfield i, GLenum j),                                                                    \
-      (x, y, a, b, c, d, e, f, g, h, i, j))                                                        \
     X(UseProgram, void, (GLuint a), (a))                                                           \
     X(DeleteSync, void, (GLsync a), (a))                                                           \
     X(DispatchCompute, void, (GLuint a, GLuint b, GLuint c), (a, b, c))                            \

@@ -18,7 +18,6 @@ layout(binding = 1) writeonly buffer Surface { uint words[]; };
 #include "picture.glsl"
 #ifdef OVERLAID
 #include "draw_list.glsl"
-#include "overlay.glsl"
 #endif
 
 // Laid out as struct lb_capture_constants.
@@ -30,6 +29,11 @@ layout(push_constant) uniform Constants {
     ivec2 last_pixel;
 };
 
+#ifdef TILES
+#include "overlay.glsl"
+#include "tiles.glsl"
+void main() { write_tiles(); }
+#else
 #include "planes.glsl"
-
 void main() { write_planes(); }
+#endif

@@ -26,6 +26,16 @@ const uint PICTURE = 15u, NORMAL_MAP = 16u;
 // Its first cell.
 uint triangle_at(uint number) { return 10u + 17u * number; }
 
+const uvec2 TILE = uvec2(64, 16);
+
+// The words that number the triangles on a pixel's tile: the first, and one past the last.
+uvec2 triangles_at(uvec2 pixel)
+{
+    uvec2 tiling = cell(TILING_AND_TARGET).xy, tile = pixel / TILE;
+    uint word = tiling.x + tile.y * tiling.y + tile.x;
+    return uvec2(list_word(word), list_word(word + 1u));
+}
+
 // Between the target's rows and the picture's, either way.
 vec2 upright(vec2 position)
 {

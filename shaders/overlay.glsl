@@ -125,16 +125,9 @@ bool covers(uint triangle, vec2 position)
     return all(greaterThan(mix(inside, tie, equal(inside, vec3(0.0))), vec3(0.0)));
 }
 
-// The words that number the triangles on a pixel's tile: the first, and one past the last.
-uvec2 tile_of(ivec2 pixel)
+vec3 overlaid(vec3 color, ivec2 pixel)
 {
-    uvec2 tiling = cell(TILING_AND_TARGET).xy, tile = uvec2(pixel) / 32u;
-    uint word = tiling.x + tile.y * tiling.y + tile.x;
-    return uvec2(list_word(word), list_word(word + 1u));
-}
-
-vec3 overlaid(vec3 color, ivec2 pixel, uvec2 tile)
-{
+    uvec2 tile = triangles_at(uvec2(pixel));
     vec2 position = vec2(pixel) + 0.5;
     for (uint word = tile.x; word < tile.y; word++) {
         uint triangle = triangle_at(list_word(word));

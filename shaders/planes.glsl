@@ -2,7 +2,8 @@
 // makes 4 x 2 pixels, so that a row of them writes whole cache lines, which is what the bus moves
 // best. For I420 it makes 8 x 2, since it must fill a word of each plane.
 //
-// The includer declares `words`, and the constants that shaders/capture.comp lists.
+// The includer declares `words`, and the constants that shaders/capture.comp lists. With OVERLAID
+// it brings in draw_list.glsl, and the tiles that the overlay touches are left to tiles.glsl.
 
 layout(local_size_x = 64, local_size_y = 2) in;
 
@@ -18,17 +19,6 @@ Quad quad_at(ivec2 pixel)
     vec3 upper_right = color_at(pixel + ivec2(1, 0));
     vec3 lower_left = color_at(pixel + ivec2(0, 1));
     vec3 lower_right = color_at(pixel + ivec2(1, 1));
-#ifdef OVERLAID
-    // One copy of the overlay's code serves the four, which go round without being indexed.
-    uvec2 tile = tile_of(min(pixel, last_pixel));
-    for (int i = 0; i < (tile.x < tile.y ? 4 : 0); i++) {
-        vec3 done = overlaid(upper_left, min(pixel + ivec2(i & 1, i >> 1), last_pixel), tile);
-        upper_left = upper_right;
-        upper_right = lower_left;
-        lower_left = lower_right;
-        lower_right = done;
-    }
-#endif
     return Quad(vec2(luma_of(upper_left), luma_of(upper_right)),
                 vec2(luma_of(lower_left), luma_of(lower_right)),
                 chroma_of((upper_left + upper_right + lower_left + lower_right) * 0.25));
@@ -49,6 +39,11 @@ void write_planes()
     // A block may run past the right edge, into the rows' padding.
     if (any(greaterThanEqual(block * uvec2(4, 2), size)))
         return;
+#ifdef OVERLAID
+    uvec2 triangles = triangles_at(block * uvec2(4, 2));
+    if (triangles.x < triangles.y)
+        return;
+#endif
 
     uvec3 rows = (offsets.xyz + pitches.xyz * uvec3(2, 1, 1) * block.y) / 4u;
     uvec2 chroma = uvec2(0);

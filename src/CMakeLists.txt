@@ -62,16 +62,18 @@ function(lookback_add_library_shader name file)
 endfunction()
 lookback_add_library_shader(capture capture.comp)
 lookback_add_library_shader(capture_multisampled capture.comp MULTISAMPLED)
-lookback_add_library_shader(overlaid capture.comp OVERLAID HOST_TEXTURES)
-lookback_add_library_shader(overlaid_multisampled capture.comp OVERLAID MULTISAMPLED)
-lookback_add_library_shader(overlaid_multisampled_textured capture.comp
-                            OVERLAID MULTISAMPLED HOST_TEXTURES)
+lookback_add_library_shader(around capture.comp OVERLAID)
+lookback_add_library_shader(around_multisampled capture.comp OVERLAID MULTISAMPLED)
+lookback_add_library_shader(tiles capture.comp OVERLAID TILES HOST_TEXTURES)
+lookback_add_library_shader(tiles_multisampled capture.comp OVERLAID TILES MULTISAMPLED)
+lookback_add_library_shader(tiles_multisampled_textured capture.comp
+                            OVERLAID TILES MULTISAMPLED HOST_TEXTURES)
 lookback_add_library_shader(screen_vertex screen.vert)
 lookback_add_library_shader(screen_fragment screen.frag)
 lookback_add_library_shader(screen_textured screen.frag HOST_TEXTURES)
 foreach(file color.glsl draw_list.glsl overlay.glsl picture.glsl planes.glsl screen_fragment.glsl
-             screen_vertex.glsl opengl/capture.comp opengl/capture.frag opengl/constants.glsl
-             opengl/cover.vert)
+             screen_vertex.glsl tiles.glsl opengl/capture.comp opengl/capture.frag
+             opengl/constants.glsl opengl/cover.vert)
     get_filename_component(name ${file} NAME)
     string(MAKE_C_IDENTIFIER ${name} name)
     lookback_embed_glsl(lookback_objects lb_gl_${name} ${shaders}/${file})

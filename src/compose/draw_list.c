@@ -227,7 +227,7 @@ lookback_result lb_draw_list_build(struct lb_draw_list *list, const struct lb_sc
         memcmp(&like, &list->view, sizeof like) == 0)
         return LOOKBACK_SKIPPED;
 
-    list->scene_revision = list->triangle_count = list->shown_textures = 0;
+    list->scene_revision = list->triangle_count = list->touched_tiles = list->shown_textures = 0;
     list->uses.count = 0;
     if (!LB_RESERVE(&list->words, HEADER_WORDS))
         return LB_OUT_OF_MEMORY();

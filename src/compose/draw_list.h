@@ -5,7 +5,7 @@
 
 #include "compose/view.h"
 
-enum { LB_CELL_BYTES = 16, LB_TILE_SIDE = 32 };
+enum { LB_CELL_BYTES = 16, LB_TILE_WIDTH = 64, LB_TILE_HEIGHT = 16 };
 
 /* Beside lookback_texture_flags and LB_TEXTURE_VERBATIM. */
 enum { LB_SAMPLE_NEAREST = 1 << 5, LB_SAMPLE_HOST = 1 << 6, LB_SHADE_LIT = 1 << 7 };
@@ -41,14 +41,14 @@ struct lb_list_header {
     uint32_t tiles_at, tiles_across;
     uint32_t transfer, bottom_up;
     float size[2];
-    float white; /* scales linear light for the target */
-    float unused;
+    float white;         /* scales linear light for the target */
+    uint32_t touched_at; /* a word for each tile that has any: its column, and its row << 16 */
 };
 
 /* All zero is an empty one. It keeps its room, so that it soon stops allocating. */
 struct lb_draw_list {
     LB_ARRAY(uint32_t) words;
-    uint32_t triangle_count;
+    uint32_t triangle_count, touched_tiles;
     LB_ARRAY(const struct lb_texels *) uses; /* valid while the scene is held */
     uint32_t shown_textures;                 /* a bit for each of the host's that is sampled */
 

@@ -18,8 +18,9 @@ static struct range tiles_on_axis(const struct lb_triangle *triangle, size_t axi
     const float(*corners)[2] = triangle->corners, last = (float)pixels - 1;
     const float low = fminf(fminf(corners[0][axis], corners[1][axis]), corners[2][axis]);
     const float high = fmaxf(fmaxf(corners[0][axis], corners[1][axis]), corners[2][axis]);
-    return (struct range){(uint32_t)LB_CLAMP(low, 0, last) / LB_TILE_SIDE,
-                          (uint32_t)LB_CLAMP(high, 0, last) / LB_TILE_SIDE};
+    const uint32_t side = axis ? LB_TILE_HEIGHT : LB_TILE_WIDTH;
+    return (struct range){(uint32_t)LB_CLAMP(low, 0, last) / side,
+                          (uint32_t)LB_CLAMP(high, 0, last) / side};
 }
 
 /* A tile reaches half a pixel beyond its pixels' centres, which covers any rounding. */
@@ -27,8 +28,8 @@ static bool touches(const struct lb_triangle *triangle, uint32_t column, uint32_
 {
     for (size_t i = 0; i < 3; i++) {
         const float *edge = triangle->edges[i];
-        const double x = (column + (edge[0] > 0)) * LB_TILE_SIDE;
-        const double y = (row + (edge[1] > 0)) * LB_TILE_SIDE;
+        const double x = (column + (edge[0] > 0)) * LB_TILE_WIDTH;
+        const double y = (row + (edge[1] > 0)) * LB_TILE_HEIGHT;
         if (edge[0] * x + edge[1] * y + edge[2] <= 0)
             return false;
     }
@@ -64,10 +65,22 @@ static bool visit(const struct lb_draw_list *list, struct lb_size size, bool pla
     return true;
 }
 
+/* The list has room. */
+static void list_touched_tiles(struct lb_draw_list *list, uint32_t count)
+{
+    struct lb_list_header *header = lb_list_header(list);
+    const uint32_t *tiles = list->words.items + header->tiles_at, across = header->tiles_across;
+    header->touched_at = (uint32_t)list->words.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (tiles[i] < tiles[i + 1])
+            list->words.items[list->words.count++] = i % across | i / across << 16;
+    list->touched_tiles = (uint32_t)list->words.count - header->touched_at;
+}
+
 lookback_result lb_add_tiles(struct lb_draw_list *list, struct lb_size size)
 {
-    const uint32_t across = (size.width + LB_TILE_SIDE - 1) / LB_TILE_SIDE;
-    const uint32_t count = across * ((size.height + LB_TILE_SIDE - 1) / LB_TILE_SIDE) + 1;
+    const uint32_t across = (size.width + LB_TILE_WIDTH - 1) / LB_TILE_WIDTH;
+    const uint32_t count = across * ((size.height + LB_TILE_HEIGHT - 1) / LB_TILE_HEIGHT) + 1;
     const uint32_t tiles_at = (uint32_t)list->words.count;
     if (!LB_RESERVE(&list->words, tiles_at + count))
         return LB_OUT_OF_MEMORY();
@@ -82,11 +95,13 @@ lookback_result lb_add_tiles(struct lb_draw_list *list, struct lb_size size)
         return LB_FAIL(LOOKBACK_ERROR_INVALID,
                        "The overlay covers the clip too many times over; use fewer large layers.");
 
-    const size_t whole_cells = lb_align_up(end, LB_CELL_BYTES / sizeof *tiles);
-    if (!LB_RESERVE(&list->words, whole_cells))
+    enum { CELL_WORDS = LB_CELL_BYTES / sizeof *tiles };
+    if (!LB_RESERVE(&list->words, end + count + CELL_WORDS))
         return LB_OUT_OF_MEMORY();
-    memset(list->words.items + end, 0, (whole_cells - end) * sizeof *tiles);
-    list->words.count = whole_cells;
+    list->words.count = end;
     visit(list, size, true);
+    list_touched_tiles(list, count - 1);
+    while (list->words.count % CELL_WORDS)
+        list->words.items[list->words.count++] = 0;
     return LOOKBACK_OK;
 }

@@ -151,16 +151,16 @@ static void paint_quad(const struct lb_draw_list *list, const uint32_t tile[2],
 
 void lb_paint(const struct lb_draw_list *list, const struct lb_surface *surface)
 {
-    if (!list->triangle_count)
-        return;
-    const struct lb_list_header *header = lb_list_header(list);
-    for (uint32_t y = 0; y < surface->height; y += 2) {
+    for (size_t i = 0; i < list->touched_tiles; i++) {
+        const struct lb_list_header *header = lb_list_header(list);
+        const uint32_t touched = list->words.items[header->touched_at + i];
+        const uint32_t column = touched & 0xFFFF, row = touched >> 16;
         const uint32_t *tile =
-            list->words.items + header->tiles_at + y / LB_TILE_SIDE * header->tiles_across;
-        for (uint32_t left = 0; left < surface->width; left += LB_TILE_SIDE, tile++) {
-            const uint32_t right = LB_MIN(left + LB_TILE_SIDE, surface->width);
-            for (uint32_t x = left; x < right && tile[0] < tile[1]; x += 2)
+            &list->words.items[header->tiles_at + row * header->tiles_across + column];
+        const uint32_t right = LB_MIN((column + 1) * LB_TILE_WIDTH, surface->width);
+        const uint32_t bottom = LB_MIN((row + 1) * LB_TILE_HEIGHT, surface->height);
+        for (uint32_t y = row * LB_TILE_HEIGHT; y < bottom; y += 2)
+            for (uint32_t x = column * LB_TILE_WIDTH; x < right; x += 2)
                 paint_quad(list, tile, surface, x, y);
-        }
     }
 }

@@ -1,9 +1,9 @@
-/* What a host of shaders/planes.glsl must know of it, on any graphics API. */
+/* What a host of shaders/planes.glsl and tiles.glsl must know of them, on any graphics API. */
 #ifndef LB_GPU_PLANES_H
 #define LB_GPU_PLANES_H
 
 #include "base/numbers.h"
-#include "core/settings.h"
+#include "compose/draw_list.h"
 
 /* The workgroups that cover `size` pixels of the surface. */
 static inline struct lb_size lb_planes_groups(const struct lb_surface *surface, struct lb_size size)
@@ -13,6 +13,11 @@ static inline struct lb_size lb_planes_groups(const struct lb_surface *surface, 
     const uint32_t width = surface->pitches[2] ? 2 * GROUP_WIDTH : GROUP_WIDTH;
     return (struct lb_size){(size.width + width - 1) / width,
                             (size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT};
+}
+
+static inline struct lb_size lb_tiles_groups(const struct lb_draw_list *list)
+{
+    return (struct lb_size){LB_TILE_HEIGHT / 2, list->touched_tiles};
 }
 
 static inline uint64_t lb_planes_bytes_written(const struct lb_surface *surface)

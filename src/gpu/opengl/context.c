@@ -82,7 +82,6 @@ static void read_desktop_features(struct lb_gl *gl)
     gl->has.buffer_storage = since(gl, 44, "GL_ARB_buffer_storage");
     gl->has.compute = gl->version >= 43;
     gl->has.feedback_pause = since(gl, 40, "GL_ARB_transform_feedback2");
-    gl->has.named_blit = gl->version >= 45;
     gl->has.pipelines = since(gl, 41, "GL_ARB_separate_shader_objects");
     gl->has.query_buffers = since(gl, 44, "GL_ARB_query_buffer_object");
     gl->has.subroutines = since(gl, 40, "GL_ARB_shader_subroutine");

@@ -32,7 +32,6 @@
     X(BlendFuncSeparate, true, "")                                                                 \
     X(BlendFuncSeparatei, gl->has.indexed_blend_functions, gl->blend_suffix)                       \
     X(BlitFramebuffer, true, "")                                                                   \
-    X(BlitNamedFramebuffer, gl->has.named_blit, "")                                                \
     X(BufferData, true, "")                                                                        \
     X(BufferStorage, gl->has.buffer_storage, gl->es ? "EXT" : "")                                  \
     X(CheckFramebufferStatus, true, "")                                                            \
@@ -126,8 +125,8 @@ struct lb_gl {
     int version; /* 33 for 3.3 */
     struct {
         bool buffer_storage, compute, feedback_pause, float32_filtering, indexed_blending;
-        bool multisampled_textures, named_blit, pack_invert, pipelines, query_buffers, srgb_switch;
         bool clip_control, framebuffer_fetch, indexed_blend_functions;
+        bool multisampled_textures, pack_invert, pipelines, query_buffers, srgb_switch;
         bool subroutines, tessellation, texture_queries, viewport_arrays;
     } has;
     const char *indexed_suffix, *blend_suffix;

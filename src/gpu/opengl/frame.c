@@ -62,15 +62,8 @@ static lookback_result copy(struct lb_gl_input *input, struct lb_gl_state *state
     if (gl->has.srgb_switch)
         lb_gl_switch(state, GL_FRAMEBUFFER_SRGB, channels.srgb);
     const GLint width = (GLint)frame->width, height = (GLint)frame->height;
-    if (gl->has.named_blit) { /* binding a framebuffer to draw to can cost more than the blit */
-        gl->BlitNamedFramebuffer(frame->texture ? input->holder : frame->framebuffer,
-                                 input->copy.framebuffer, 0, 0, width, height, 0, 0, width, height,
-                                 GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    } else {
-        lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, input->copy.framebuffer);
-        gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                            GL_NEAREST);
-    }
+    lb_gl_bind_framebuffer(state, GL_DRAW_FRAMEBUFFER, input->copy.framebuffer);
+    gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     lb_gl_bind_texture(state, 0, GL_TEXTURE_2D, input->copy.texture);
     return LOOKBACK_OK;
 }

@@ -15,36 +15,39 @@
 #include "lb_gl_overlay_glsl.glsl.h"
 #include "lb_gl_picture_glsl.glsl.h"
 #include "lb_gl_planes_glsl.glsl.h"
+#include "lb_gl_tiles_glsl.glsl.h"
 
 enum { CONSTANT_WORDS = sizeof(struct lb_gl_constants) / sizeof(GLuint) };
 
 static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant variant,
                                       struct lb_gl_pass_program *program)
 {
-    static const char *const switches[LB_GL_VARIANTS] = {
-        [LB_GL_PLAIN] = "const bool SCALED = false, ENCODED = true;\n",
-        [LB_GL_UNSCALED] = "const bool SCALED = false, ENCODED = false;\n",
-        [LB_GL_SCALED] = "const bool SCALED = true, ENCODED = false;\n",
-        [LB_GL_OVERLAID_PLAIN] = "const bool SCALED = false, ENCODED = true;\n#define OVERLAID\n",
-        [LB_GL_OVERLAID_SCALED] = "const bool SCALED = true, ENCODED = false;\n#define OVERLAID\n",
-        [LB_GL_OVERLAID_TEXTURED] =
-            "const bool SCALED = true, ENCODED = false;\n#define OVERLAID\n#define HOST_TEXTURES\n",
+    static const char *const switches[LB_GL_AROUND] = {
+        [LB_GL_PLAIN] = "const bool SCALED = false, ENCODED = true;\nuniform sampler2D source;\n",
+        [LB_GL_UNSCALED] =
+            "const bool SCALED = false, ENCODED = false;\nuniform sampler2D source;\n",
+        [LB_GL_SCALED] = "const bool SCALED = true, ENCODED = false;\nuniform sampler2D source;\n",
     };
-    static const char source[] = "uniform sampler2D source;\n";
-    const bool overlaid = variant >= LB_GL_OVERLAID_PLAIN;
+    const bool overlaid = variant >= LB_GL_AROUND, tiles = variant >= LB_GL_TILES;
+    const char *defines = variant == LB_GL_TILES_TEXTURED
+                              ? "#define OVERLAID\n#define TILES\n#define HOST_TEXTURES\n"
+                          : tiles    ? "#define OVERLAID\n#define TILES\n"
+                          : overlaid ? "#define OVERLAID\n"
+                                     : "";
+    const char *source = switches[tiles ? LB_GL_SCALED : variant % LB_GL_AROUND];
     const char *list = overlaid ? lb_gl_draw_list_glsl : "",
-               *overlay = overlaid ? lb_gl_overlay_glsl : "";
+               *overlay = tiles ? lb_gl_overlay_glsl : "";
     const struct lb_gl_shader computing[] = {
         {GL_COMPUTE_SHADER,
-         {switches[variant], source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+         {defines, source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
           lb_gl_constants_glsl,
           "layout(std430, binding = 0) writeonly buffer Surface { uint words[]; };\n",
-          lb_gl_planes_glsl, lb_gl_capture_comp}},
+          tiles ? lb_gl_tiles_glsl : lb_gl_planes_glsl, lb_gl_capture_comp}},
     };
     const struct lb_gl_shader drawing[] = {
         {GL_VERTEX_SHADER, {lb_gl_cover_vert}},
         {GL_FRAGMENT_SHADER,
-         {switches[variant], source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+         {defines, source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
           lb_gl_constants_glsl, lb_gl_capture_frag}},
     };
     LB_TRY(gl->has.compute
@@ -57,9 +60,10 @@ static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant
 
 lookback_result lb_gl_pass_create(struct lb_gl_pass *pass, const struct lb_gl *gl, bool overlaid)
 {
-    for (enum lb_gl_variant variant = 0;
-         variant < (overlaid ? LB_GL_VARIANTS : LB_GL_OVERLAID_PLAIN); variant++)
-        LB_TRY(create_program(gl, variant, &pass->programs[variant]));
+    for (enum lb_gl_variant variant = 0; variant < (overlaid ? LB_GL_VARIANTS : LB_GL_AROUND);
+         variant++)
+        if (gl->has.compute || variant < LB_GL_AROUND || variant >= LB_GL_TILES)
+            LB_TRY(create_program(gl, variant, &pass->programs[variant]));
     gl->GenSamplers(1, &pass->sampler);
     gl->SamplerParameteri(pass->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl->SamplerParameteri(pass->sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -94,15 +98,11 @@ size_t lb_gl_pass_buffer_size(const struct lb_gl *gl, const struct lb_surface *s
     return (size_t)words.width * words.height * 4;
 }
 
-static enum lb_gl_variant choose_variant(const struct lb_picture *picture, enum lb_storage storage,
-                                         const struct lb_gl_overlay *overlay)
+static enum lb_gl_variant choose_variant(const struct lb_picture *picture, enum lb_storage storage)
 {
-    const bool plain = lb_picture_is_plain(picture, storage);
-    if (overlay && overlay->list.shown_textures)
-        return LB_GL_OVERLAID_TEXTURED;
-    if (overlay)
-        return plain ? LB_GL_OVERLAID_PLAIN : LB_GL_OVERLAID_SCALED;
-    return plain ? LB_GL_PLAIN : lb_picture_is_unscaled(picture) ? LB_GL_UNSCALED : LB_GL_SCALED;
+    if (lb_picture_is_plain(picture, storage))
+        return LB_GL_PLAIN;
+    return lb_picture_is_unscaled(picture) ? LB_GL_UNSCALED : LB_GL_SCALED;
 }
 
 static void upload_constants(const struct lb_gl *gl, struct lb_gl_pass_program *program,
@@ -136,7 +136,6 @@ static void dispatch(struct lb_gl_state *state, const struct lb_gl_pass_program 
     const bool persistent = buffer->transfer == LB_GL_PERSISTENT;
     const struct lb_size groups =
         lb_planes_groups(surface, (struct lb_size){surface->width, surface->height});
-    lb_gl_bind_storage(state, buffer->name);
     gl->Uniform2ui(program->stamp_at, 0, 0);
     gl->DispatchCompute(groups.width, groups.height, 1);
     if (persistent)
@@ -177,20 +176,41 @@ static lookback_result draw(struct lb_gl_pass *pass, struct lb_gl_state *state,
     return LOOKBACK_OK;
 }
 
+static lookback_result use_program(struct lb_gl_pass *pass, struct lb_gl_state *state,
+                                   size_t variant, const struct lb_picture *picture,
+                                   const struct lb_surface *surface)
+{
+    struct lb_gl_pass_program *program = &pass->programs[variant];
+    LB_TRY(lb_gl_use_program(state, program->name));
+    if (variant >= LB_GL_AROUND && !program->knows_units)
+        lb_gl_overlay_name_units(state->gl, program->name);
+    program->knows_units = true;
+    upload_constants(state->gl, program, picture, surface);
+    return LOOKBACK_OK;
+}
+
 lookback_result lb_gl_pass_run(struct lb_gl_pass *pass, struct lb_gl_state *state,
                                const struct lb_picture *picture, enum lb_storage storage,
                                const struct lb_gl_overlay *overlay,
                                const struct lb_surface *surface, uint32_t stamp)
 {
-    struct lb_gl_pass_program *program = &pass->programs[choose_variant(picture, storage, overlay)];
-    LB_TRY(lb_gl_use_program(state, program->name));
-    if (overlay && !program->knows_units)
-        lb_gl_overlay_name_units(state->gl, program->name);
-    program->knows_units = true;
-    upload_constants(state->gl, program, picture, surface);
+    size_t variant = choose_variant(picture, storage);
+    const size_t tiles =
+        overlay && overlay->list.shown_textures ? LB_GL_TILES_TEXTURED : LB_GL_TILES;
     lb_gl_bind_sampler(state, 0, pass->sampler);
-    if (!state->gl->has.compute)
-        return draw(pass, state, program, surface, stamp);
-    dispatch(state, program, surface, stamp);
+    if (!state->gl->has.compute) {
+        variant = overlay ? tiles : variant;
+        LB_TRY(use_program(pass, state, variant, picture, surface));
+        return draw(pass, state, &pass->programs[variant], surface, stamp);
+    }
+    lb_gl_bind_storage(state, ((const struct lb_gl_buffer *)surface->native)->name);
+    if (overlay) {
+        const struct lb_size groups = lb_tiles_groups(&overlay->list);
+        LB_TRY(use_program(pass, state, tiles, picture, surface));
+        state->gl->DispatchCompute(groups.width, groups.height, 1);
+        variant += LB_GL_AROUND;
+    }
+    LB_TRY(use_program(pass, state, variant, picture, surface));
+    dispatch(state, &pass->programs[variant], surface, stamp);
     return LOOKBACK_OK;
 }

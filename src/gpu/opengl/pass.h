@@ -11,10 +11,12 @@ enum lb_gl_variant {
     LB_GL_PLAIN,
     LB_GL_UNSCALED,
     LB_GL_SCALED,
-    /* These only for a recorder with an overlay. One that scales serves any frame. */
-    LB_GL_OVERLAID_PLAIN,
-    LB_GL_OVERLAID_SCALED,
-    LB_GL_OVERLAID_TEXTURED,
+    /* The rest are only for a recorder with an overlay. With compute shaders, each of those again,
+     * around its tiles: */
+    LB_GL_AROUND,
+    /* The tiles, or else the whole picture with them. These scale, which serves any frame. */
+    LB_GL_TILES = 2 * LB_GL_AROUND,
+    LB_GL_TILES_TEXTURED,
     LB_GL_VARIANTS
 };
 

@@ -308,7 +308,6 @@ static void put_origin_at_bottom(struct lb_gl_state *state)
 void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height)
 {
     const struct lb_gl *gl = state->gl;
-    /* NVIDIA obeys the switches for samples even in a target that has only one. */
     static const GLenum switches[] = {GL_BLEND,
                                       GL_CULL_FACE,
                                       GL_DEPTH_TEST,
@@ -326,6 +325,8 @@ void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height
     if (gl->has.multisampled_textures)
         lb_gl_switch(state, GL_SAMPLE_MASK, false);
     if (!gl->es) {
+        /* Before OpenGL 4.5, and on NVIDIA, this applies to glDrawArrays() too. */
+        lb_gl_switch(state, GL_PRIMITIVE_RESTART, false);
         lb_gl_switch(state, GL_SAMPLE_ALPHA_TO_ONE, false);
         lb_gl_switch(state, GL_COLOR_LOGIC_OP, false);
         lb_gl_switch(state, GL_POLYGON_SMOOTH, false);

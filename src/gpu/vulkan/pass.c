@@ -7,11 +7,13 @@
 
 #include <string.h>
 
+#include "lb_around_multisampled_spirv.spv.h"
+#include "lb_around_spirv.spv.h"
 #include "lb_capture_multisampled_spirv.spv.h"
 #include "lb_capture_spirv.spv.h"
-#include "lb_overlaid_multisampled_spirv.spv.h"
-#include "lb_overlaid_multisampled_textured_spirv.spv.h"
-#include "lb_overlaid_spirv.spv.h"
+#include "lb_tiles_multisampled_spirv.spv.h"
+#include "lb_tiles_multisampled_textured_spirv.spv.h"
+#include "lb_tiles_spirv.spv.h"
 
 struct lb_capture_constants {
     struct lb_picture picture;
@@ -33,11 +35,17 @@ static const struct variant {
     [LB_PASS_SCALED] = {SHADER(capture), .scaled = VK_TRUE},
     [LB_PASS_MULTISAMPLED_UNSCALED] = {SHADER(capture_multisampled), .scaled = VK_FALSE},
     [LB_PASS_MULTISAMPLED_SCALED] = {SHADER(capture_multisampled), .scaled = VK_TRUE},
-    [LB_PASS_OVERLAID_PLAIN] = {SHADER(overlaid), .encoded = VK_TRUE},
-    [LB_PASS_OVERLAID_SCALED] = {SHADER(overlaid), .scaled = VK_TRUE},
-    [LB_PASS_OVERLAID_MULTISAMPLED] = {SHADER(overlaid_multisampled), .scaled = VK_TRUE},
-    [LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED] = {SHADER(overlaid_multisampled_textured),
-                                                .scaled = VK_TRUE},
+    [LB_PASS_AROUND + LB_PASS_PLAIN] = {SHADER(around), .encoded = VK_TRUE},
+    [LB_PASS_AROUND + LB_PASS_UNSCALED] = {SHADER(around), .scaled = VK_FALSE},
+    [LB_PASS_AROUND + LB_PASS_SCALED] = {SHADER(around), .scaled = VK_TRUE},
+    [LB_PASS_AROUND +
+        LB_PASS_MULTISAMPLED_UNSCALED] = {SHADER(around_multisampled), .scaled = VK_FALSE},
+    [LB_PASS_AROUND +
+        LB_PASS_MULTISAMPLED_SCALED] = {SHADER(around_multisampled), .scaled = VK_TRUE},
+    [LB_PASS_TILES] = {SHADER(tiles), .scaled = VK_TRUE},
+    [LB_PASS_TILES_MULTISAMPLED] = {SHADER(tiles_multisampled), .scaled = VK_TRUE},
+    [LB_PASS_TILES_MULTISAMPLED_TEXTURED] = {SHADER(tiles_multisampled_textured),
+                                             .scaled = VK_TRUE},
 };
 
 enum { OWN_BINDINGS = 2 };
@@ -72,7 +80,7 @@ lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_de
                                   bool overlaid)
 {
     LB_TRY(create_layouts(pass, vk, overlaid));
-    for (size_t i = 0; i < (overlaid ? LB_PASS_VARIANTS : LB_PASS_OVERLAID_PLAIN); i++) {
+    for (size_t i = 0; i < (overlaid ? LB_PASS_VARIANTS : LB_PASS_AROUND); i++) {
         const uint32_t constants[] = {variants[i].scaled, variants[i].encoded};
         LB_TRY(lb_vk_create_pipeline(vk, pass->layout, variants[i].shader, constants,
                                      LB_COUNT(constants), &pass->pipelines[i]));
@@ -102,11 +110,6 @@ static enum lb_pass_variant choose_variant(const struct lb_picture *picture,
 {
     const bool unscaled = lb_picture_is_unscaled(picture);
     const bool plain = lb_picture_is_plain(picture, frame->storage);
-    if (frame->overlay && picture->samples > 1)
-        return frame->overlay->list.shown_textures ? LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED
-                                                   : LB_PASS_OVERLAID_MULTISAMPLED;
-    if (frame->overlay)
-        return plain ? LB_PASS_OVERLAID_PLAIN : LB_PASS_OVERLAID_SCALED;
     if (picture->samples > 1)
         return unscaled ? LB_PASS_MULTISAMPLED_UNSCALED : LB_PASS_MULTISAMPLED_SCALED;
     return plain ? LB_PASS_PLAIN : unscaled ? LB_PASS_UNSCALED : LB_PASS_SCALED;
@@ -128,6 +131,23 @@ static void bind_resources(const struct lb_vk_device *vk, VkDescriptorSet set,
     vk->UpdateDescriptorSets(vk->handle, LB_COUNT(writes), writes, 0, NULL);
 }
 
+static void dispatch_tiles(const struct lb_vk_pass *pass, const struct lb_vk_device *vk,
+                           VkCommandBuffer commands, const struct lb_vk_frame *frame)
+{
+    const struct lb_draw_list *list = &frame->overlay->list;
+    const enum lb_pass_variant multisampled =
+        list->shown_textures ? LB_PASS_TILES_MULTISAMPLED_TEXTURED : LB_PASS_TILES_MULTISAMPLED;
+    const struct lb_size groups = lb_tiles_groups(list);
+    vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                        pass->pipelines[frame->given.samples > 1 ? multisampled : LB_PASS_TILES]);
+    vk->CmdDispatch(commands, groups.width, groups.height, 1);
+    /* The next dispatch writes other bytes, but a validation layer cannot know that. */
+    const VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
+                                     VK_ACCESS_SHADER_WRITE_BIT, VK_ACCESS_SHADER_WRITE_BIT};
+    vk->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                           VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &written, 0, NULL, 0, NULL);
+}
+
 static void dispatch(const struct lb_vk_pass *pass, const struct lb_vk_device *vk,
                      VkCommandBuffer commands, unsigned binding, const struct lb_vk_frame *frame,
                      const struct lb_surface *surface)
@@ -143,14 +163,17 @@ static void dispatch(const struct lb_vk_pass *pass, const struct lb_vk_device *v
     memcpy(constants.offsets, surface->offsets, sizeof surface->offsets);
     memcpy(constants.pitches, surface->pitches, sizeof surface->pitches);
 
-    vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                        pass->pipelines[choose_variant(&constants.picture, frame)]);
     vk->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pass->layout, 0, 1,
                               &pass->sets[binding], 0, NULL);
     vk->CmdPushConstants(commands, pass->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
                          &constants);
 
     lb_vk_stopwatch_start(&pass->stopwatch, vk, commands, 2 * binding, 2);
+    if (frame->overlay)
+        dispatch_tiles(pass, vk, commands, frame);
+    const size_t variant =
+        choose_variant(&constants.picture, frame) + (frame->overlay ? LB_PASS_AROUND : 0);
+    vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pass->pipelines[variant]);
     const struct lb_size groups = lb_planes_groups(surface, (struct lb_size){width, height});
     vk->CmdDispatch(commands, groups.width, groups.height, 1);
     lb_vk_stopwatch_mark(&pass->stopwatch, vk, commands, 2 * binding + 1);

@@ -13,11 +13,12 @@ enum lb_pass_variant {
     LB_PASS_SCALED,
     LB_PASS_MULTISAMPLED_UNSCALED,
     LB_PASS_MULTISAMPLED_SCALED,
-    /* These only for a recorder with an overlay. One that scales serves any frame. */
-    LB_PASS_OVERLAID_PLAIN,
-    LB_PASS_OVERLAID_SCALED,
-    LB_PASS_OVERLAID_MULTISAMPLED,
-    LB_PASS_OVERLAID_MULTISAMPLED_TEXTURED,
+    /* The rest are only for a recorder with an overlay. Each of those again, around its tiles: */
+    LB_PASS_AROUND,
+    /* And the tiles. These scale, which serves any frame. */
+    LB_PASS_TILES = 2 * LB_PASS_AROUND,
+    LB_PASS_TILES_MULTISAMPLED,
+    LB_PASS_TILES_MULTISAMPLED_TEXTURED,
     LB_PASS_VARIANTS
 };
 

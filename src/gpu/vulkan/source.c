@@ -223,7 +223,7 @@ static lookback_result add_overlay(lookback_vulkan *source, struct lb_vk_frame *
     const lookback_result result =
         lb_vk_overlay_update(&source->drawn, &source->vk, scene, &view, turn);
     lb_scene_drop(scene);
-    if (result == LOOKBACK_OK)
+    if (result == LOOKBACK_OK && source->drawn.list.touched_tiles)
         frame->overlay = &source->drawn;
     return result < 0 ? result : LOOKBACK_OK;
 }

@@ -25,13 +25,13 @@ void lb_vk_submissions_destroy(struct lb_vk_submissions *all, const struct lb_vk
 
 /* Or else the one unused for longest, which cannot be in flight: there are fewer slots. */
 static unsigned find_kept(const struct lb_vk_submissions *all, const lookback_vulkan_frame *frame,
-                          uint64_t surface_id, const uint64_t overlay_ids[2], bool *found)
+                          uint64_t surface_id, const uint64_t overlay_key[3], bool *found)
 {
     unsigned oldest = FIRST_KEPT;
     for (unsigned i = FIRST_KEPT; i < LB_PASS_BINDINGS; i++) {
         const struct lb_vk_submission *entry = &all->entries[i];
         *found = entry->surface_id == surface_id &&
-                 memcmp(entry->overlay_ids, overlay_ids, sizeof entry->overlay_ids) == 0 &&
+                 memcmp(entry->overlay_key, overlay_key, sizeof entry->overlay_key) == 0 &&
                  lb_vk_same_but_for_time(&entry->frame, frame);
         if (*found)
             return i;
@@ -49,11 +49,12 @@ lookback_result lb_vk_submissions_prepare(struct lb_vk_submissions *all,
 {
     const uint64_t surface_id = ((const struct lb_vk_buffer *)capture->surface->native)->id;
     const struct lb_vk_overlay *overlay = frame->overlay;
-    const uint64_t overlay_ids[] = {overlay ? overlay->cells.buffer->id : 0,
-                                    overlay ? overlay->texels.buffer->id : 0};
+    const uint64_t overlay_key[] = {overlay ? overlay->cells.buffer->id : 0,
+                                    overlay ? overlay->texels.buffer->id : 0,
+                                    overlay ? overlay->list.touched_tiles : 0};
     const bool keep = frame->given.image_id;
     bool found = false;
-    *index = keep ? find_kept(all, &frame->given, surface_id, overlay_ids, &found) : capture->slot;
+    *index = keep ? find_kept(all, &frame->given, surface_id, overlay_key, &found) : capture->slot;
     struct lb_vk_submission *entry = &all->entries[*index];
     entry->last_use = ++all->uses;
     if (found)
@@ -71,7 +72,7 @@ lookback_result lb_vk_submissions_prepare(struct lb_vk_submissions *all,
     LB_TRY(lb_vk_check(vk->EndCommandBuffer(entry->commands), "vkEndCommandBuffer"));
     entry->frame = frame->given;
     entry->surface_id = surface_id;
-    memcpy(entry->overlay_ids, overlay_ids, sizeof overlay_ids);
+    memcpy(entry->overlay_key, overlay_key, sizeof overlay_key);
     return LOOKBACK_OK;
 }
 

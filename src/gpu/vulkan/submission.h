@@ -10,7 +10,7 @@ struct lb_vk_submission {
     VkCommandBuffer commands;
     lookback_vulkan_frame frame; /* that they capture */
     uint64_t surface_id;         /* zero if there are none */
-    uint64_t overlay_ids[2];     /* of its buffers; zero if it has none */
+    uint64_t overlay_key[3];     /* its two buffers and its tiles; zero if it has none */
     uint64_t last_use;
 };
 
