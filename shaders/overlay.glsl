@@ -125,16 +125,28 @@ bool covers(uint triangle, vec2 position)
     return all(greaterThan(mix(inside, tie, equal(inside, vec3(0.0))), vec3(0.0)));
 }
 
-vec3 overlaid(vec3 color, ivec2 pixel)
+// All the triangles on a pixel, premultiplied.
+vec4 layers_at(ivec2 pixel)
 {
     uvec2 tile = triangles_at(uvec2(pixel));
     vec2 position = vec2(pixel) + 0.5;
-    for (uint word = tile.x; word < tile.y; word++) {
-        uint triangle = triangle_at(list_word(word));
-        if (covers(triangle, position)) {
-            vec4 over = shade(triangle, position);
-            color = min(over.rgb + color * (1.0 - over.a), 1.0);
-        }
+    vec4 sum = vec4(0.0);
+    // From the top down, until the rest is hidden.
+    for (uint word = tile.y; word > tile.x && sum.a < 1.0; word--) {
+        uint triangle = triangle_at(list_word(word - 1u));
+        if (covers(triangle, position))
+            sum += shade(triangle, position) * (1.0 - sum.a);
     }
-    return color;
+    return sum;
 }
+
+#ifdef OVERLAID
+// Under a redaction, the frame is not even read. The includer brings in picture.glsl.
+vec3 overlaid_color(Picture picture, ivec2 pixel)
+{
+    vec4 over = layers_at(pixel);
+    if (over.a < 1.0)
+        over.rgb += clip_color(picture, pixel) * (1.0 - over.a);
+    return min(over.rgb, 1.0);
+}
+#endif

@@ -111,7 +111,12 @@ vec3 clip_color(Picture picture, ivec2 pixel)
     // Pixels outside the picture read its edge and then become black, which needs no branch.
     ivec2 inside = clamp(pixel, picture.rectangle.xy, picture.rectangle.zw - 1);
     vec2 centre = picture.origin + (vec2(inside - picture.rectangle.xy) + 0.5) * picture.step;
-    vec3 color = SCALED ? filtered(picture, centre) : fetch(picture, ivec2(centre));
+#ifdef TILES
+    bool scaled = abs(picture.step) != vec2(1.0);
+#else
+    bool scaled = SCALED;
+#endif
+    vec3 color = scaled ? filtered(picture, centre) : fetch(picture, ivec2(centre));
     color = ENCODED ? color : for_display(picture, color);
     return inside == pixel ? color : vec3(0.0);
 }

@@ -43,7 +43,7 @@ void write_tiles()
     uint touched = list_word(cell(SIZE_AND_WHITE).w + gl_WorkGroupID.y);
     uvec2 corner = uvec2(touched & 0xFFFFu, touched >> 16) * TILE + uvec2(0u, 2u * gl_WorkGroupID.x);
     ivec2 pixel = min(ivec2(corner + gl_LocalInvocationID.xy), last_pixel);
-    colors[gl_LocalInvocationIndex] = overlaid(clip_color(picture, pixel), pixel);
+    colors[gl_LocalInvocationIndex] = overlaid_color(picture, pixel);
     barrier();
 
     // Sixteen invocations for each row of luma, and sixteen for the chroma.

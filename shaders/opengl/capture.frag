@@ -7,7 +7,7 @@ vec3 color_at(ivec2 pixel)
 {
     pixel = min(pixel, last_pixel);
 #ifdef OVERLAID
-    return overlaid(clip_color(picture, pixel), pixel);
+    return overlaid_color(picture, pixel);
 #else
     return clip_color(picture, pixel);
 #endif

@@ -38,10 +38,10 @@ static reading ask(query how, GLenum name)
     return read;
 }
 
-/* The clock, free memory, and the device's identity, which crashes llvmpipe. */
+/* The clock, a query's result, free memory, and the device's identity, which crashes llvmpipe. */
 static bool is_left_out(GLenum name)
 {
-    return name == GL_TIMESTAMP ||
+    return name == GL_TIMESTAMP || name == GL_OCCLUSION_TEST_RESULT_HP ||
            (name >= GL_NUM_DEVICE_UUIDS_EXT && name <= GL_DEVICE_NODE_MASK_EXT) ||
            (name >= GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX &&
             name <= GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX) ||

@@ -39,7 +39,7 @@ static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant
                *overlay = tiles ? lb_gl_overlay_glsl : "";
     const struct lb_gl_shader computing[] = {
         {GL_COMPUTE_SHADER,
-         {defines, source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+         {defines, source, lb_gl_color_glsl, list, lb_gl_picture_glsl, overlay,
           lb_gl_constants_glsl,
           "layout(std430, binding = 0) writeonly buffer Surface { uint words[]; };\n",
           tiles ? lb_gl_tiles_glsl : lb_gl_planes_glsl, lb_gl_capture_comp}},
@@ -47,7 +47,7 @@ static lookback_result create_program(const struct lb_gl *gl, enum lb_gl_variant
     const struct lb_gl_shader drawing[] = {
         {GL_VERTEX_SHADER, {lb_gl_cover_vert}},
         {GL_FRAGMENT_SHADER,
-         {defines, source, lb_gl_color_glsl, list, overlay, lb_gl_picture_glsl,
+         {defines, source, lb_gl_color_glsl, list, lb_gl_picture_glsl, overlay,
           lb_gl_constants_glsl, lb_gl_capture_frag}},
     };
     LB_TRY(gl->has.compute

@@ -14,7 +14,7 @@ enum lb_gl_variant {
     /* The rest are only for a recorder with an overlay. With compute shaders, each of those again,
      * around its tiles: */
     LB_GL_AROUND,
-    /* The tiles, or else the whole picture with them. These scale, which serves any frame. */
+    /* The tiles, or else the whole picture with them. These serve any frame. */
     LB_GL_TILES = 2 * LB_GL_AROUND,
     LB_GL_TILES_TEXTURED,
     LB_GL_VARIANTS

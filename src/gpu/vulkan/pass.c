@@ -42,10 +42,9 @@ static const struct variant {
         LB_PASS_MULTISAMPLED_UNSCALED] = {SHADER(around_multisampled), .scaled = VK_FALSE},
     [LB_PASS_AROUND +
         LB_PASS_MULTISAMPLED_SCALED] = {SHADER(around_multisampled), .scaled = VK_TRUE},
-    [LB_PASS_TILES] = {SHADER(tiles), .scaled = VK_TRUE},
-    [LB_PASS_TILES_MULTISAMPLED] = {SHADER(tiles_multisampled), .scaled = VK_TRUE},
-    [LB_PASS_TILES_MULTISAMPLED_TEXTURED] = {SHADER(tiles_multisampled_textured),
-                                             .scaled = VK_TRUE},
+    [LB_PASS_TILES] = {SHADER(tiles)},
+    [LB_PASS_TILES_MULTISAMPLED] = {SHADER(tiles_multisampled)},
+    [LB_PASS_TILES_MULTISAMPLED_TEXTURED] = {SHADER(tiles_multisampled_textured)},
 };
 
 enum { OWN_BINDINGS = 2 };

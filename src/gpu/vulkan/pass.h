@@ -15,7 +15,7 @@ enum lb_pass_variant {
     LB_PASS_MULTISAMPLED_SCALED,
     /* The rest are only for a recorder with an overlay. Each of those again, around its tiles: */
     LB_PASS_AROUND,
-    /* And the tiles. These scale, which serves any frame. */
+    /* And the tiles. These serve a frame of any size and colour. */
     LB_PASS_TILES = 2 * LB_PASS_AROUND,
     LB_PASS_TILES_MULTISAMPLED,
     LB_PASS_TILES_MULTISAMPLED_TEXTURED,
