@@ -144,6 +144,8 @@ static lookback_result take_picture(struct lb_layer *layer, const struct lb_scen
         const size_t length = lb_clean_text(text, LOOKBACK_MAX_TEXT_BYTES, given->text);
         layer->text = (struct lb_text_key){lb_hash(text, length), lb_font_id(given->font),
                                            given->text_size ? given->text_size : DEFAULT_TEXT_SIZE};
+        if (!length)
+            given->color[3] = 0;
         given->image = find_text(with_texts, layer->text);
         if (!given->image)
             return lookback_image_from_text(given->text, given->font, layer->text.size,
