@@ -23,16 +23,16 @@ static lookback_result set_up(lookback_vulkan_compositor *compositor)
     LB_TRY(lb_vk_create_layouts(vk, bindings, LB_COUNT(bindings), 0, &compositor->set_layout,
                                 &compositor->pipelines.layout));
 
+    enum { SETS = 2 * LOOKBACK_MAX_VULKAN_DRAWS };
     const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, LOOKBACK_MAX_VULKAN_DRAWS * LB_VK_OVERLAY_BUFFERS},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-         LOOKBACK_MAX_VULKAN_DRAWS * LOOKBACK_MAX_TEXTURES},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SETS * LB_VK_OVERLAY_BUFFERS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, SETS * LOOKBACK_MAX_TEXTURES},
     };
-    VkDescriptorSet sets[LOOKBACK_MAX_VULKAN_DRAWS];
+    VkDescriptorSet sets[SETS];
     LB_TRY(lb_vk_create_sets(vk, compositor->set_layout, sizes, LB_COUNT(sizes),
                              &compositor->descriptor_pool, LB_COUNT(sets), sets));
     for (size_t i = 0; i < LB_COUNT(sets); i++)
-        compositor->draws[i].set = sets[i];
+        compositor->draws[i / 2].sets[i % 2] = sets[i];
     return LOOKBACK_OK;
 }
 
@@ -63,7 +63,7 @@ static void free_draw(struct lb_vk_draw *draw, const struct lb_vk_device *vk)
         vk->DestroyFramebuffer(vk->handle, draw->framebuffer, NULL);
         vk->DestroyImageView(vk->handle, draw->view, NULL);
     }
-    *draw = (struct lb_vk_draw){.set = draw->set};
+    *draw = (struct lb_vk_draw){.sets = {draw->sets[0], draw->sets[1]}};
 }
 
 void lookback_vulkan_compositor_destroy(lookback_vulkan_compositor *compositor)
@@ -131,10 +131,11 @@ void lb_vk_compositor_record(lookback_vulkan_compositor *compositor,
     struct lb_vk_draw *draw = ready->draw;
     draw->taken = true;
     draw->serial = ready->turn.serial;
-    lb_vk_overlay_bind(overlay, vk, draw->set, compositor->sampler, view->textures, NULL);
+    VkDescriptorSet set = draw->sets[overlay->list.shown_textures != 0];
+    lb_vk_overlay_bind(overlay, vk, set, compositor->sampler, view->textures, NULL);
     vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, ready->pipeline);
     vk->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                              compositor->pipelines.layout, 0, 1, &draw->set, 0, NULL);
+                              compositor->pipelines.layout, 0, 1, &set, 0, NULL);
     lb_vk_cover(vk, commands, view->size);
     vk->CmdDraw(commands, 3 * overlay->list.triangle_count, 1, 0, 0);
 }

@@ -10,7 +10,8 @@
 
 /* What one draw keeps to itself until it has finished. */
 struct lb_vk_draw {
-    VkDescriptorSet set;
+    /* Without textures and with. lavapipe follows the stale views in a set, even if unused. */
+    VkDescriptorSet sets[2];
     bool taken;
     uint64_t serial;
     /* Of a copy's destination. */
