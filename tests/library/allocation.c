@@ -1,5 +1,6 @@
 /* Real-time calls neither allocate nor lock. This program replaces glibc's functions to see. */
-#include "rig/vulkan_host.h"
+#include "overlay/screen_opengl.h"
+#include "overlay/screen_vulkan.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -91,7 +92,7 @@ static bool is_ours(const char *library)
 static void check_nothing_was_called(const game *running, bool excuse_the_driver)
 {
     watching = false;
-    assert_true(call_count < MOST_CALLS);
+    assert_true(call_count < MOST_CALLS || running->frame <= WARM_UP_FRAMES);
     for (size_t i = 0; i < call_count && running->frame > WARM_UP_FRAMES; i++) {
         Dl_info caller;
         assert_true(dladdr(calls[i].caller, &caller));
@@ -194,6 +195,56 @@ static void lending_a_command_buffer_is_real_time(void **state)
     check_vulkan_is_real_time(&vulkan_commands_source);
 }
 
+/* Layers of every kind, which move on every frame, to the clip and to a screen. */
+static void check_overlay_is_real_time(const source_kind *kind)
+{
+    scene *built = scene_create();
+    build_translucent_layers(built);
+    scene_add(built, LAYER(.text = "build 1.2", .flags = LOOKBACK_LAYER_LIT, .ambient = 1));
+    scene_add(built, LAYER(.shape = LOOKBACK_SHAPE_REDACTION, .width = 20));
+    lookback_overlay *overlay = scene_overlay(built);
+    game *running = game_start_live(kind, OPTIONS(.width = 128, .height = 72, .overlay = overlay));
+    const bool opengl = kind == &opengl_texture_source;
+    screen *on = opengl ? &opengl_screen_create(running->source)->base : vulkan_screen_open();
+    surface target = surface_create(on, (surface){0}, false);
+    uint8_t *pixels = game_draw(running);
+    while (running->frame < 4 * WARM_UP_FRAMES) {
+        built->layers[0].x = (float)(running->frame % 4);
+        start_watching();
+        check_ok(lookback_overlay_set(overlay, built->layers, built->layer_count));
+        check_ok(lookback_overlay_update_lights(overlay, running->frame, false));
+        watching = false;
+        for (size_t i = 0; i < call_count && running->frame > WARM_UP_FRAMES; i++)
+            assert_string_equal(calls[i].function, "pthread_mutex_lock");
+
+        float lights[LOOKBACK_MAX_LIGHTS][2][4];
+        start_watching();
+        check_ok(game_show(running, (picture){pixels, running->width, running->height}));
+        check_ok(on->draw(on, &target, overlay, NULL));
+        check_ok(lookback_overlay_get_lights(overlay, lights));
+        check_nothing_was_called(running, true);
+        free(on->read(on, &target));
+    }
+    free(pixels);
+    on->destroy(on, &target);
+    if (opengl)
+        running->source = NULL; /* the screen has taken it over */
+    on->close(on);
+    lookback_overlay_release(overlay);
+    scene_free(built);
+    clip *saved = game_finish(running);
+    check_color(clip_last_frame(saved), (area){4, 4, 12, 12}, (rgb){0}, 8);
+    clip_free(saved);
+}
+
+static void a_moving_overlay_is_real_time(void **state)
+{
+    (void)state;
+    check_overlay_is_real_time(&cpu_source);
+    check_overlay_is_real_time(&vulkan_commands_source);
+    check_overlay_is_real_time(&opengl_texture_source);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -201,6 +252,7 @@ int main(int argc, char **argv)
         scratch_test(cpu_frames_sound_and_statistics_are_real_time),
         scratch_test(lending_a_queue_is_real_time),
         scratch_test(lending_a_command_buffer_is_real_time),
+        scratch_test(a_moving_overlay_is_real_time),
     };
     return run_test_program(argc, argv, tests);
 }

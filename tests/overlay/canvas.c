@@ -52,7 +52,8 @@ void check_canvas(const canvas *actual, const canvas *expected, double tolerance
 /* ITU-R BT.709, items 3.2 to 3.4. */
 static double video_level(const canvas_pixel *pixel, int plane)
 {
-    const double *color = pixel->rgba, luma = 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];
+    const double *color = pixel->rgba,
+                 luma = 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];
     if (plane == 0)
         return 16 + 219 * luma;
     return 128 + 224 * (plane == 1 ? (color[2] - luma) / 1.8556 : (color[0] - luma) / 1.5748);

@@ -175,7 +175,7 @@ static void check_copy(surface from, surface to, area where, uint32_t flags)
     draw_slanted_bar(&source);
     canvas *original = on->read(on, &source), *expected = on->read(on, &destination);
     check_result(on->copy(on, &source, &destination, where, flags),
- where.x < destination.width ? LOOKBACK_OK : LOOKBACK_SKIPPED);
+                 where.x < destination.width ? LOOKBACK_OK : LOOKBACK_SKIPPED);
 
     if (!where.width)
         where = (area){0, 0, destination.width, destination.height};

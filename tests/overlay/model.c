@@ -239,7 +239,8 @@ static bool sample(const bitmap *picture, point uv, bool nearest, double rgba[4]
         const uint8_t *texel = picture->rgba + 4 * (row * picture->width + t->x);
         const double alpha = flags & LOOKBACK_TEXTURE_OPAQUE ? 1 : texel[3] / 255.0;
         for (int c = 0; c < 3; c++)
-            rgba[c] += t->weight * (flags & LOOKBACK_TEXTURE_PREMULTIPLIED ? 1 : alpha) * texel[c] / 255;
+            rgba[c] +=
+                t->weight * (flags & LOOKBACK_TEXTURE_PREMULTIPLIED ? 1 : alpha) * texel[c] / 255;
         rgba[3] += t->weight * alpha;
     }
     for (int c = 0; c < 3 && rgba[3] > 0; c++)
@@ -299,14 +300,15 @@ static void convert(const canvas *target, const view *seen, double color[3])
     if (!target->linear && seen->color != LOOKBACK_COLOR_PQ)
         return;
     const double nits = seen->white_nits > 0 ? seen->white_nits : 203;
-    const double r = srgb_to_linear(color[0]), g = srgb_to_linear(color[1]), b = srgb_to_linear(color[2]);
+    const double r = srgb_to_linear(color[0]), g = srgb_to_linear(color[1]),
+                 b = srgb_to_linear(color[2]);
     for (int c = 0; c < 3; c++) {
         const double *row = to_2020[c];
         if (seen->color == LOOKBACK_COLOR_PQ)
             color[c] = nits_to_pq(nits * (row[0] * r + row[1] * g + row[2] * b));
         else
             color[c] = (const double[]){r, g, b}[c] *
-                     (seen->color == LOOKBACK_COLOR_SCRGB ? nits / 80 : 1);
+                       (seen->color == LOOKBACK_COLOR_SCRGB ? nits / 80 : 1);
     }
 }
 
@@ -355,7 +357,8 @@ void model_draw(canvas *target, const scene *built, view seen)
     }
 }
 
-static double converted(const canvas *from, const canvas *to, const canvas_pixel *pixel, int channel)
+static double converted(const canvas *from, const canvas *to, const canvas_pixel *pixel,
+                        int channel)
 {
     const double value = pixel->rgba[channel];
     if (channel == 3 || from->linear == to->linear)
@@ -375,7 +378,8 @@ void model_copy(canvas *target, const canvas *source, area where, bool nearest)
                                   !find_taps(uv, source->width, source->height, nearest, taps)};
         for (const tap *t = taps; t < taps + 4; t++)
             for (int c = 0; c < 4; c++)
- mixed.rgba[c] += t->weight * converted(source, target, canvas_at(source, t->x, t->y), c);
+                mixed.rgba[c] +=
+                    t->weight * converted(source, target, canvas_at(source, t->x, t->y), c);
         target->pixels[i] = mixed;
     }
 }

@@ -159,7 +159,9 @@ static void it_draws_and_copies_in_each_kind_of_window(void **state)
         screen *on = &self->base;
         /* Mesa gives OpenGL an sRGB window even unasked. */
         GLint encoding = 0;
-        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, profile->api == OPENGL_ES ? GL_BACK : GL_BACK_LEFT, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER,
+                                              profile->api == OPENGL_ES ? GL_BACK : GL_BACK_LEFT,
+                                              GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
         const surface target = {encoding == GL_SRGB ? STORAGE_SRGB : STORAGE_UNORM,
                                 window->samples,
                                 true,
