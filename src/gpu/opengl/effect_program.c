@@ -27,7 +27,9 @@ static const char *sampler_name(const struct lb_effect_pass *pass, uint32_t slot
     return pass->slots[slot].access == LB_EFFECT_EITHER ? "lookback_hidden" : "lookback_texture";
 }
 
-/* All the group's attachments are drawn into at once, so a step passes on those of the others. */
+/* All the group's attachments are drawn into at once, so a step writes the others back. It
+ * multiplies them by a one that the compiler cannot see: Mesa removes a plain assignment, and then
+ * leaves rubbish in the attachment. */
 static void declare(struct lb_bytes *text, const struct lb_effect_chain *chain,
                     const struct lb_effect_group *group, const struct lb_effect_step *step)
 {
@@ -51,7 +53,7 @@ static void declare(struct lb_bytes *text, const struct lb_effect_chain *chain,
     lb_append_format(text, "void main()\n{\n");
     for (uint32_t i = 0; i < group->attachment_count; i++)
         if (i != step->output)
-            lb_append_format(text, "lookback_attachment%u = lookback_attachment%u;\n", i, i);
+            lb_append_format(text, "lookback_attachment%u *= sign(lookback_size().x);\n", i);
     lb_append_format(text, "lookback_attachment%u = lookback_effect();\n}\n%s#line 1\n",
                      step->output,
                      pass->effect == LOOKBACK_EFFECT_MERGE ? "#define TWO_INPUTS\n" : "");
@@ -89,8 +91,8 @@ static lookback_result compile(const struct lb_gl *gl, const struct lb_effect_ch
                                        : lb_gl_create_program(gl, shaders, LB_COUNT(shaders), name);
     free(text.items);
     if (result < 0 && own && *name)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "The shader of %s does not work. %s", pass->title,
-                       lookback_error_message());
+        return LB_FAIL(LOOKBACK_ERROR_INVALID, "%s\nThe shader is that of %s.",
+                       lookback_error_message(), pass->title);
     return result;
 }
 

@@ -101,10 +101,9 @@ lookback_result lookback_opengl_effects_create(const lookback_opengl_options *op
     LB_REQUIRE(chain);
     lookback_opengl_options copy;
     LB_TRY(lb_read_sized(&copy, sizeof copy, options, "lookback_opengl_options"));
-    if (!copy.get_proc_address)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_opengl_options needs get_proc_address.");
     struct lb_gl gl;
     LB_TRY(lb_gl_load(&gl, copy.get_proc_address));
+    LB_TRY(lb_gl_check_not_in_list(&gl));
 
     lookback_opengl_effects *made = calloc(1, sizeof *made);
     if (!made)
@@ -269,6 +268,7 @@ lookback_result lookback_opengl_effects_run(lookback_opengl_effects *effects,
     LB_TRY(lb_effect_check_lent(&effects->chain, count));
     struct lb_effect_constants constants[LB_EFFECT_PASSES];
     LB_TRY(lb_effect_read_run(&effects->chain, run, constants));
+    LB_TRY(lb_gl_check_not_in_list(&effects->gl));
 
     lookback_result result = borrow(effects, textures);
     if (result == LOOKBACK_OK) {

@@ -102,8 +102,10 @@ static void describe(struct description *all, const struct lb_effect_plan *plan,
         if (all->of[i].used & ~seen)
             depend(all, VK_SUBPASS_EXTERNAL, i);
         seen |= all->of[i].used;
-        for (uint32_t earlier = 0; earlier < i; earlier++)
-            if (all->of[earlier].used & all->of[i].used)
+        /* Each attachment's latest user is enough, since dependencies form chains. */
+        uint64_t open = all->of[i].used;
+        for (uint32_t earlier = i; earlier-- > 0; open &= ~all->of[earlier].used)
+            if (all->of[earlier].used & open)
                 depend(all, earlier, i);
     }
     for (uint32_t i = 0; i < group->attachment_count; i++) {
