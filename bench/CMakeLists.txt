@@ -37,3 +37,8 @@ target_include_directories(bench-gl PRIVATE
     ${PROJECT_SOURCE_DIR}/examples ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(bench-gl PRIVATE
     lookback_cli_common ${OPENGL_egl_LIBRARY} Threads::Threads Vulkan::Headers)
+
+add_executable(bench-effects effects.c meters.c)
+target_compile_definitions(bench-effects PRIVATE _GNU_SOURCE)
+target_include_directories(bench-effects PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench-effects PRIVATE lookback_cli_common lookback_headless)
