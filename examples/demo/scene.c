@@ -14,8 +14,9 @@ static bool create_images(scene *cubes, headless *gpu, uint32_t width, uint32_t 
         .width = width,
         .height = height,
         .format = VK_FORMAT_R8G8B8A8_SRGB,
-        /* Being sampled is all that recording asks of a game's image. */
-        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+        /* Recording asks only that it can be sampled, and a copy that it can be a source. */
+        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
     };
     const headless_image_options depth = {
         .width = width,

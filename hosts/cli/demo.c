@@ -22,25 +22,30 @@ static bool play(demo *game)
 int command_demo(int argc, char **argv)
 {
     const char *output = NULL;
+    lookback_options video = {.struct_size = sizeof video};
     const struct cli_option options[] = {
         {"output", "FILE", parse_path, &output, "the clip (default: a new name in this folder)",
          'o'},
+        ENCODER_OPTION(&video.encoder),
         {0},
     };
     const struct cli_syntax syntax = {
-        .synopsis = "[-o FILE]",
-        .description = "Records a small Vulkan scene with sound, and prints the clip's path. It\n"
-                       "needs no display, and no GPU if Mesa's software driver is installed.",
+        .synopsis = "[--encoder NAME] [-o FILE]",
+        .description = "Records a small Vulkan scene with sound, overlays and effects, and prints\n"
+                       "the clip's path. It needs no display, and no GPU if Mesa's software\n"
+                       "driver is installed.",
         .options = options,
     };
     parse_arguments(&syntax, argc, argv);
-    int status = check_output(output);
+    const lookback_result result = lookback_check_options(&video);
+    int status = result < 0 ? report_result(result) : check_output(output);
     if (status != EXIT_SUCCESS)
         return status;
 
     demo game;
     lookback_job *job = NULL;
-    if (demo_start(&game, report_log) && play(&game) && demo_save(&game, output, &job))
+    if (demo_start(&game, video.encoder, report_log) && play(&game) &&
+        demo_save(&game, output, &job))
         status = finish_job(job);
     else
         status = report_failure("%s", game.error);

@@ -18,7 +18,7 @@ static const struct command {
     {"mark", command_mark, "start a chapter in a running game's clips"},
     {"status", command_status, "show what is being recorded"},
     {"recover", command_recover, "make a clip from a ring file, as after a crash"},
-    {"demo", command_demo, "record a small Vulkan scene with sound"},
+    {"demo", command_demo, "record a small Vulkan scene with sound, overlays and effects"},
     {"encode", command_encode, "turn raw RGBA frames into a clip, through the GPU"},
     {"encoders", command_encoders, "list the video encoders, and say which work here"},
 };

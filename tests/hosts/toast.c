@@ -92,7 +92,7 @@ static void play(const char *first, const char *save, int status, const char *st
 #define SAVE "lookback save -o saved.mp4"
 #define UNTIL_GONE "until-pixel=" STRIPE "0000ff present=10 shot=gone record=2"
 
-static void vulkan_shows_it_and_follows_a_new_swapchain(void **state)
+static void vulkan_shows_it_and_the_swapchain_may_go_meanwhile(void **state)
 {
     (void)state;
     play("open=" SIZE, SAVE, 0, GREEN, "resize=" SIZE " present=3");
@@ -193,7 +193,7 @@ static void a_window_that_cannot_show_it_loses_only_the_toast(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        rig_test(vulkan_shows_it_and_follows_a_new_swapchain),
+        rig_test(vulkan_shows_it_and_the_swapchain_may_go_meanwhile),
         rig_test(a_vulkan_game_that_draws_nothing_again_gets_its_picture_back),
         rig_test(an_opengl_game_that_swaps_only_damage_gets_its_picture_back),
         rig_test(a_failed_save_says_so_in_a_multisampled_window),
