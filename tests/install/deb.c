@@ -55,8 +55,9 @@ static void the_package_is_whole_and_works_from_anywhere(void **state)
 
     check_control_files();
     check_dependencies();
-    succeed("cd \"$TREE/share\"; ls man/man1/lookback.1 bash-completion/completions/lookback \\\n"
-            "    zsh/vendor-completions/_lookback doc/lookback/LICENSE");
+    succeed(
+        "cd \"$TREE/share\"; ls man/man1/lookback.1 bash-completion/completions/lookback \\\n"
+        "    zsh/vendor-completions/_lookback doc/lookback/LICENSE doc/lookback/LICENSE.*-vera");
     check_tree_records_games();
     check_tree_through_cmake();
     check_tree_through_pkg_config();

@@ -126,14 +126,16 @@ static void show(game *running, const canvas *frame, bool bottom_up, const scene
     free(pixels);
 }
 
-/* Sources that fill the clip, and that are scaled and boxed each way. */
+/* Sources that fill the clip, and that are scaled, boxed each way or cropped. */
 static const struct framing {
     int width, height;
     area frame;
 } framings[] = {{SCENE_WIDTH, SCENE_HEIGHT, {0, 0, SCENE_WIDTH, SCENE_HEIGHT}},
                 {352, 200, {0, 16, SCENE_WIDTH, 100}},
                 {60, 66, {28, 0, 120, SCENE_HEIGHT}},
-                {880, 660, {0, 0, SCENE_WIDTH, SCENE_HEIGHT}}};
+                {528, 396, {0, 0, SCENE_WIDTH, SCENE_HEIGHT}},
+                {SCENE_WIDTH, 90, {0, 20, SCENE_WIDTH, 90}},
+                {SCENE_WIDTH + 1, SCENE_HEIGHT + 1, {0, 0, SCENE_WIDTH, SCENE_HEIGHT}}};
 
 /* Shows the scene over a frame, and returns what the clip must then hold. */
 static canvas *show_scene(game *running, const scene *built, const struct framing *framed)
@@ -327,6 +329,71 @@ static void a_redaction_is_opaque_and_in_order_whatever_its_colour(void **state)
     }
 }
 
+/* ---- Other formats ---- */
+
+static void capture_surface(game *running, screen *on, const surface *shown, const scene *built)
+{
+    if (running->kind == &vulkan_queue_source) {
+        vulkan_screen_finish((vulkan_screen *)on);
+        vulkan_loan loan = vulkan_lend(running->source, built);
+        lookback_vulkan_frame frame =
+            game_next_frame(running, &((vulkan_surface *)shown->native)->image);
+        frame.flags = shown->bottom_up;
+        frame.textures = loan.textures;
+        frame.texture_count = loan.count;
+        check_ok(vulkan_host_capture(running->source, &frame));
+        vulkan_take_back(running->source, &loan);
+    } else {
+        const opengl_loan loan = opengl_lend(built);
+        const lookback_opengl_frame frame = {sizeof frame,
+                                             shown->bottom_up,
+                                             game_time(running),
+                                             .framebuffer = opengl_image_of(shown).framebuffer,
+                                             .width = shown->width,
+                                             .height = shown->height,
+                                             .textures = loan.textures,
+                                             .texture_count = loan.count};
+        check_ok(lookback_opengl_capture(((opengl_host *)running->source)->source, &frame));
+        running->frame++;
+        opengl_take_back(&loan);
+    }
+    check_ok(lookback_flush(running->recorder, LOOKBACK_FOREVER));
+}
+
+static void multisampled_and_linear_frames_take_an_overlay_and_stay_as_they_were(void **state)
+{
+    (void)state;
+    static const surface kinds[] = {
+        {STORAGE_SRGB, true}, {STORAGE_FLOAT, true, true}, {STORAGE_FLOAT}};
+    static const size_t chosen[] = {2, 4, 5};
+    for (size_t i = 0; i < COUNT_OF(chosen); i++) {
+        game *running = start_watched(chosen[i]);
+        screen *on = i ? &opengl_screen_create(running->source)->base
+                       : &vulkan_screen_create(running->source, NULL)->base;
+        for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+            scene *built = scene_create();
+            (k % 2 ? build_translucent_layers : build_host_textures)(built);
+            check_ok(lookback_overlay_set(overlay, built->layers, built->layer_count));
+            surface shown = surface_create(on, kinds[k], false);
+            capture_surface(running, on, &shown, built);
+            canvas *light = surface_backdrop(&shown, false);
+            canvas *expected = canvas_create(SCENE_WIDTH, SCENE_HEIGHT, false);
+            model_copy(expected, light, (area){0, 0, SCENE_WIDTH, SCENE_HEIGHT}, true);
+            model_draw(expected, built, (view){.clip = true});
+            check_frame(&input, expected, BEFORE_ENCODING);
+            built->layer_count = 0;
+            check_surface_shows(on, &shown, built);
+            on->destroy(on, &shown);
+            free(light);
+            free(expected);
+            scene_free(built);
+        }
+        on->close(on); /* and the source with it */
+        running->source = NULL;
+        end(running);
+    }
+}
+
 /* ---- Kept commands ---- */
 
 static void kept_commands_show_each_frames_own_layers(void **state)
@@ -373,6 +440,7 @@ int main(int argc, char **argv)
         scratch_test(text_shows_and_goes),
         scratch_test(the_encoder_gets_nothing_of_what_is_redacted),
         scratch_test(a_redaction_is_opaque_and_in_order_whatever_its_colour),
+        scratch_test(multisampled_and_linear_frames_take_an_overlay_and_stay_as_they_were),
         scratch_test(kept_commands_show_each_frames_own_layers),
     };
     return run_test_program(argc, argv, tests);

@@ -228,7 +228,12 @@ static void add_lit_layers(scene *built)
     scene_add(built, LAYER(.flags = lit | LOOKBACK_LAYER_NEAREST, .normal_map = dome, .x = 148,
                            .y = 86, .width = 40, .pivot = {0.5F, 0.5F}, .rotation = 2,
                            .image = scene_add_image(built, 4, 4, 0, patchwork)));
-    scene_add(built, LAYER(.x = 4, .y = 116, .width = 100, .height = 12, .bevel = 3));
+    scene_add(built, LAYER(.x = 4, .y = 116, .width = 30, .height = 12, .bevel = 3));
+    /* Rims that meet. */
+    scene_add(built,
+              LAYER(.flags = lit, .x = 40, .y = 112, .width = 44, .height = 18, .bevel = 30));
+    scene_add(built, LAYER(.flags = lit, .shape = LOOKBACK_SHAPE_POLYGON, .sides = 4, .x = 88,
+                           .y = 110, .width = 50, .height = 22, .bevel = 5));
 }
 
 static void build_one_light(scene *built)

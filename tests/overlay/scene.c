@@ -1,6 +1,7 @@
 #include "overlay/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 scene *scene_create(void)
 {
@@ -37,8 +38,14 @@ lookback_image *scene_add_image(scene *built, int width, int height, uint32_t fl
     check(built->image_count < SCENE_IMAGES, "the scene is full");
     bitmap *added = &built->images[built->image_count++];
     *added = make_bitmap(width, height, flags, fill);
-    const lookback_pixels pixels = {sizeof pixels, flags, added->rgba, width, height};
+    /* With padding between rows and none after the last, for the sanitizers to guard. */
+    const size_t row = (size_t)width * 4, pitch = row + 3;
+    uint8_t *padded = must_allocate(pitch * (height - 1) + row);
+    for (int y = 0; y < height; y++)
+        memcpy(padded + y * pitch, added->rgba + y * row, row);
+    const lookback_pixels pixels = {sizeof pixels, flags, padded, width, height, (uint32_t)pitch};
     check_ok(lookback_image_create(&pixels, &added->image));
+    free(padded);
     return added->image;
 }
 

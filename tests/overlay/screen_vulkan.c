@@ -31,7 +31,7 @@ static headless_image create_image(vulkan_host *host, const surface *target, VkF
     const headless_image_options options = {
         target->width, target->height, format,
         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-            VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+            VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
         multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT};
     headless_image image;
     check_gpu(host, headless_image_create(&host->gpu, &options, &image));

@@ -60,7 +60,6 @@ static surface plain;
 
 static int enter(void **state)
 {
-    (void)state;
     vulkan_host *host = vulkan_host_create();
     lookback_vulkan_options options = vulkan_host_options(host);
     options.get_instance_proc_addr = get_instance_proc;
@@ -70,18 +69,16 @@ static int enter(void **state)
     overlay = scene_overlay(red);
     plain = surface_create(on, (surface){0}, false);
     pipelines_built = pipelines_destroyed = 0;
-    return 0;
+    return scratch_enter(state);
 }
 
 static int leave(void **state)
 {
-    (void)state;
     on->destroy(on, &plain);
     on->close(on);
     lookback_overlay_release(overlay);
     scene_free(red);
-    forget_case();
-    return 0;
+    return scratch_leave(state);
 }
 
 #define vulkan_test(test) cmocka_unit_test_setup_teardown(test, enter, leave)
@@ -284,6 +281,39 @@ static void a_lack_of_device_memory_is_an_error_that_passes(void **state)
     scene_free(built);
 }
 
+static void a_capture_that_cannot_draw_its_overlay_drops_the_frame(void **state)
+{
+    (void)state;
+    game *running = game_start(NULL, OPTIONS(.overlay = overlay));
+    vulkan_host *host = running->source = vulkan_host_create();
+    running->kind = &vulkan_queue_source;
+    lookback_vulkan_options options = vulkan_host_options(host);
+    options.get_instance_proc_addr = get_instance_proc;
+    check_ok(lookback_vulkan_create(running->recorder, &options, &host->source));
+    game_play(running, 6);
+
+    scene *built = scene_create();
+    scene_add(built, LAYER(.image = scene_add_image(built, 512, 512, 0, patchwork), .width = 2,
+                           .flags = LOOKBACK_LAYER_NEAREST));
+    scene_add(built, LAYER(.shape = LOOKBACK_SHAPE_REDACTION, .width = GAME_WIDTH));
+    check_ok(lookback_overlay_set(overlay, built->layers, built->layer_count));
+    scene_free(built);
+    uint8_t *pixels = game_draw(running);
+    out_of_device_memory = true;
+    const lookback_result result = game_show(running, (picture){pixels, GAME_WIDTH, GAME_HEIGHT});
+    out_of_device_memory = false;
+    free(pixels);
+    check_result(result, LOOKBACK_ERROR_NO_MEMORY);
+    game_play(running, 1);
+    check_frames_add_up(running);
+    running->errors_logged = 0;
+    clip *saved = game_save(running, SAVE(.path = "clip.mp4"));
+    game_end(running);
+    assert_int_equal(saved->frame_count, 7);
+    check_color(clip_last_frame(saved), frame_area(clip_last_frame(saved)), (rgb){0}, 2);
+    clip_free(saved);
+}
+
 #define check_target_refused(field, value, result, cause)                                          \
     do {                                                                                           \
         lookback_vulkan_target target = vulkan_target_of(&plain);                                  \
@@ -349,6 +379,7 @@ int main(int argc, char **argv)
         vulkan_test(it_draws_in_a_later_subpass_that_has_depth),
         vulkan_test(copies_follow_each_other_in_any_layout),
         vulkan_test(a_lack_of_device_memory_is_an_error_that_passes),
+        vulkan_test(a_capture_that_cannot_draw_its_overlay_drops_the_frame),
         vulkan_test(bad_targets_and_copies_are_refused_and_record_nothing),
     };
     return run_test_program(argc, argv, tests);
