@@ -100,6 +100,27 @@ void lb_vk_overlay_layout(VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BI
         LOOKBACK_MAX_TEXTURES, stages, room};
 }
 
+/* `images` may be null. */
+static void write_set(const struct lb_vk_device *vk, VkDescriptorSet set,
+                      const VkDescriptorBufferInfo *buffers, const VkDescriptorImageInfo *images)
+{
+    VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS];
+    VkWriteDescriptorSet writes[LB_VK_OVERLAY_BINDINGS];
+    lb_vk_overlay_layout(bindings, 0, VK_NULL_HANDLE, (VkSampler[LOOKBACK_MAX_TEXTURES]){0});
+    for (size_t i = 0; i < LB_VK_OVERLAY_BINDINGS; i++)
+        writes[i] = (VkWriteDescriptorSet){
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = bindings[i].binding,
+            .descriptorCount = bindings[i].descriptorCount,
+            .descriptorType = bindings[i].descriptorType,
+            .pImageInfo = images,
+            .pBufferInfo = &buffers[i % LB_VK_OVERLAY_BUFFERS],
+        };
+    vk->UpdateDescriptorSets(vk->handle, images ? LB_VK_OVERLAY_BINDINGS : LB_VK_OVERLAY_BUFFERS,
+                             writes, 0, NULL);
+}
+
 void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_device *vk,
                         VkDescriptorSet set, VkSampler sampler,
                         const lookback_texture textures[LOOKBACK_MAX_TEXTURES],
@@ -120,19 +141,15 @@ void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_
 
     const VkDescriptorBufferInfo buffers[] = {{overlay->cells.buffer->handle, 0, VK_WHOLE_SIZE},
                                               {overlay->texels.buffer->handle, 0, VK_WHOLE_SIZE}};
-    VkDescriptorSetLayoutBinding bindings[LB_VK_OVERLAY_BINDINGS];
-    VkWriteDescriptorSet writes[LB_VK_OVERLAY_BINDINGS];
-    lb_vk_overlay_layout(bindings, 0, sampler, (VkSampler[LOOKBACK_MAX_TEXTURES]){0});
-    for (size_t i = 0; i < LB_VK_OVERLAY_BINDINGS; i++)
-        writes[i] = (VkWriteDescriptorSet){
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = set,
-            .dstBinding = bindings[i].binding,
-            .descriptorCount = bindings[i].descriptorCount,
-            .descriptorType = bindings[i].descriptorType,
-            .pImageInfo = images,
-            .pBufferInfo = &buffers[i % LB_VK_OVERLAY_BUFFERS],
-        };
-    vk->UpdateDescriptorSets(vk->handle, stand_in ? LB_VK_OVERLAY_BINDINGS : LB_VK_OVERLAY_BUFFERS,
-                             writes, 0, NULL);
+    write_set(vk, set, buffers, stand_in ? images : NULL);
+}
+
+void lb_vk_overlay_unbind(const struct lb_vk_device *vk, VkDescriptorSet set,
+                          const VkDescriptorBufferInfo *buffer, const VkDescriptorImageInfo *image)
+{
+    const VkDescriptorBufferInfo buffers[LB_VK_OVERLAY_BUFFERS] = {*buffer, *buffer};
+    VkDescriptorImageInfo images[LOOKBACK_MAX_TEXTURES];
+    for (size_t i = 0; i < LOOKBACK_MAX_TEXTURES; i++)
+        images[i] = *image;
+    write_set(vk, set, buffers, images);
 }

@@ -46,4 +46,9 @@ void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_
                         const lookback_texture textures[LOOKBACK_MAX_TEXTURES],
                         const VkDescriptorImageInfo *stand_in);
 
+/* Fills them with stand-ins. lavapipe follows what a bound set once held, even if no shader does.
+ */
+void lb_vk_overlay_unbind(const struct lb_vk_device *vk, VkDescriptorSet set,
+                          const VkDescriptorBufferInfo *buffer, const VkDescriptorImageInfo *image);
+
 #endif

@@ -78,6 +78,7 @@ static lookback_result create_layouts(struct lb_vk_pass *pass, const struct lb_v
 lookback_result lb_vk_pass_create(struct lb_vk_pass *pass, const struct lb_vk_device *vk,
                                   bool overlaid)
 {
+    pass->overlaid = overlaid;
     LB_TRY(create_layouts(pass, vk, overlaid));
     for (size_t i = 0; i < (overlaid ? LB_PASS_VARIANTS : LB_PASS_AROUND); i++) {
         const uint32_t constants[] = {variants[i].scaled, variants[i].encoded};
@@ -114,7 +115,8 @@ static enum lb_pass_variant choose_variant(const struct lb_picture *picture,
     return plain ? LB_PASS_PLAIN : unscaled ? LB_PASS_UNSCALED : LB_PASS_SCALED;
 }
 
-static void bind_resources(const struct lb_vk_device *vk, VkDescriptorSet set,
+static void bind_resources(const struct lb_vk_pass *pass, const struct lb_vk_device *vk,
+                           VkDescriptorSet set, const struct lb_vk_frame *frame,
                            const VkDescriptorImageInfo *image, const struct lb_surface *surface)
 {
     const struct lb_vk_buffer *planes = surface->native;
@@ -128,6 +130,10 @@ static void bind_resources(const struct lb_vk_device *vk, VkDescriptorSet set,
          .pBufferInfo = &buffer},
     };
     vk->UpdateDescriptorSets(vk->handle, LB_COUNT(writes), writes, 0, NULL);
+    if (frame->overlay)
+        lb_vk_overlay_bind(frame->overlay, vk, set, pass->sampler, frame->textures, image);
+    else if (pass->overlaid)
+        lb_vk_overlay_unbind(vk, set, &buffer, image);
 }
 
 static void dispatch_tiles(const struct lb_vk_pass *pass, const struct lb_vk_device *vk,
@@ -188,10 +194,7 @@ void lb_vk_pass_record(const struct lb_vk_pass *pass, const struct lb_vk_device 
                                           : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     const VkDescriptorImageInfo image = {pass->sampler, .imageView = frame->given.view,
                                          .imageLayout = read_layout};
-    bind_resources(vk, pass->sets[binding], &image, surface);
-    if (frame->overlay)
-        lb_vk_overlay_bind(frame->overlay, vk, pass->sets[binding], pass->sampler, frame->textures,
-                           frame->given.samples == VK_SAMPLE_COUNT_1_BIT ? &image : NULL);
+    bind_resources(pass, vk, pass->sets[binding], frame, &image, surface);
 
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

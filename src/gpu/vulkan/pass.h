@@ -26,6 +26,7 @@ enum lb_pass_variant {
 enum { LB_PASS_BINDINGS = 9 * LB_SLOT_COUNT };
 
 struct lb_vk_pass {
+    bool overlaid;
     VkSampler sampler;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
