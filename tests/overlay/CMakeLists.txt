@@ -14,6 +14,10 @@ foreach(name clips drawing opengl vulkan)
                       LIBRARIES lookback_test_overlay lookback_test_opengl_scene
                                 lookback_test_encoder_double)
 endforeach()
+# A sanitizer would find the same in the remaining contexts and sources, and slowly.
+foreach(name clips drawing)
+    target_compile_definitions(test-overlay-${name} PRIVATE THOROUGH=$<NOT:$<BOOL:${LOOKBACK_SANITIZE}>>)
+endforeach()
 
 # The sysroot has no libpng or libjpeg.
 if(CMAKE_CROSSCOMPILING)

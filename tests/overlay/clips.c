@@ -9,12 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const source_kind *const sources[] = {&cpu_source,
-                                             &cpu_borrowing_source,
-                                             &vulkan_queue_source,
-                                             &vulkan_commands_source,
-                                             &opengl_texture_source,
-                                             &opengl_es_framebuffer_source};
+static const source_kind *const sources[] = {
+    &cpu_source,           &vulkan_queue_source,    &opengl_texture_source,
+    &cpu_borrowing_source, &vulkan_commands_source, &opengl_es_framebuffer_source};
+enum { APIS = 3, SOURCE_COUNT = THOROUGH ? COUNT_OF(sources) : APIS };
 
 /* Levels of video. Enough bits leave an encoder only a little ringing. */
 #define BEFORE_ENCODING 2.5
@@ -189,7 +187,7 @@ static void check_gallery(game *running, bool watched)
 static void the_gallery_reaches_the_encoder_and_the_file(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
         check_gallery(start_watched(i), true);
 }
 
@@ -215,7 +213,7 @@ static void units_follow_a_scaled_and_boxed_frame(void **state)
     build_units_and_anchors(built);
     scene_add(built, LAYER(.image = scene_add_image(built, 9, 7, 0, patchwork), .x = 50, .y = 40,
                            .width = 70, .height = 30, .flags = LOOKBACK_LAYER_MAP_TO_SCREEN));
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
         game *running = start_watched(i);
         for (const struct framing *framed = framings + 1; framed < framings + 3; framed++) {
             canvas *expected = show_scene(running, built, framed);
@@ -235,7 +233,7 @@ static void text_shows_and_goes(void **state)
     canvas *frame = backdrop_canvas(SCENE_WIDTH, SCENE_HEIGHT, false, false);
     canvas *expected = backdrop_canvas(SCENE_WIDTH, SCENE_HEIGHT, false, false);
     paint_japanese(expected);
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
         game *running = start_watched(i);
         for (uint32_t step = 0; step < 3; step++) {
             check_ok(lookback_overlay_set(overlay, &text, step % 2));
@@ -304,7 +302,7 @@ static void check_redacted(game *running, const struct framing *framed)
 static void the_encoder_gets_nothing_of_what_is_redacted(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
         game *running = start_watched(i);
         for (size_t k = 0; k < COUNT_OF(framings); k++)
             check_redacted(running, &framings[k]);
@@ -319,7 +317,7 @@ static void a_redaction_is_opaque_and_in_order_whatever_its_colour(void **state)
                                      LAYER(.shape = LOOKBACK_SHAPE_REDACTION, .x = 20, .y = 20,
                                            .width = 60, .color = {1, 0, 0, 0.5F}),
                                      LAYER(.x = 60, .y = 60, .width = 40, .color = {0, 0, 1, 1})};
-    for (size_t i = 0; i < COUNT_OF(sources); i += 2) {
+    for (size_t i = 0; i < APIS; i++) {
         game *running = start_watched(i);
         check_ok(lookback_overlay_set(overlay, layers, COUNT_OF(layers)));
         show_secret(running, framings, 1, false);
@@ -365,7 +363,7 @@ static void multisampled_and_linear_frames_take_an_overlay_and_stay_as_they_were
     (void)state;
     static const surface kinds[] = {
         {STORAGE_SRGB, true}, {STORAGE_FLOAT, true, true}, {STORAGE_FLOAT}};
-    static const size_t chosen[] = {2, 4, 5};
+    static const size_t chosen[] = {1, 2, 5};
     for (size_t i = 0; i < COUNT_OF(chosen); i++) {
         game *running = start_watched(chosen[i]);
         screen *on = i ? &opengl_screen_create(running->source)->base

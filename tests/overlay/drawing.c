@@ -91,6 +91,7 @@ static void colours_suit_each_kind_of_target(void **state)
 static void nothing_to_show_is_skipped(void **state)
 {
     (void)state;
+    forget_case();
     const lookback_layer unseen[] = {LAYER(.width = 50, .destination = LOOKBACK_TO_CLIP),
                                      LAYER(.width = 50, .shape = LOOKBACK_SHAPE_REDACTION),
                                      LAYER(.width = 50, .text = "")};
@@ -369,9 +370,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_changed_light_shows_only_after_an_update),
         cmocka_unit_test(the_most_layers_and_triangles_are_all_drawn),
     };
-    static const int profiles[] = {PROFILE_CORE,     PROFILE_COMPATIBILITY,     PROFILE_ES,
-                                   PROFILE_CORE_3_3, PROFILE_COMPATIBILITY_3_3, PROFILE_ES_3_0};
-    for (size_t i = 0; i <= COUNT_OF(profiles); i++) {
+    static const int profiles[] = {PROFILE_CORE, PROFILE_ES_3_0,   PROFILE_COMPATIBILITY,
+                                   PROFILE_ES,   PROFILE_CORE_3_3, PROFILE_COMPATIBILITY_3_3};
+    for (size_t i = 0; i <= (THOROUGH ? COUNT_OF(profiles) : 2); i++) {
         on = i ? opengl_screen_open(profiles[i - 1]) : vulkan_screen_open();
         print_message("%s\n", on->name);
         if (run_test_program(argc, argv, tests))

@@ -95,12 +95,10 @@ static bool attempt_changing(void)
         result = lookback_overlay_set(overlay, changed.layers, changed.layer_count);
     const bool failed = check_fails_only_for_memory(result);
     if (began) {
-        on = opengl_screen_open(PROFILE_CORE);
         target = surface_create(on, (surface){0}, false);
         check_ok(on->draw(on, &target, overlay, NULL));
         check_surface_shows(on, &target, result < 0 ? red : veiled);
         on->destroy(on, &target);
-        on->close(on);
     }
     lookback_overlay_release(overlay);
     return failed;
@@ -111,25 +109,25 @@ static bool vulkan;
 /* With a compositor of its own, in place of the screen's. */
 static bool attempt_drawing(void)
 {
-    vulkan_screen *first = (vulkan_screen *)on;
-    opengl_screen *second = (opengl_screen *)on;
+    vulkan_screen *as_vulkan = (vulkan_screen *)on;
+    opengl_screen *as_opengl = (opengl_screen *)on;
     lookback_overlay *overlay = scene_overlay(veiled);
     target = surface_create(on, (surface){0}, false);
     lookback_result result;
     if (vulkan) {
-        const lookback_vulkan_options options = vulkan_host_options(first->host);
-        lookback_vulkan_compositor_destroy(first->compositor);
+        const lookback_vulkan_options options = vulkan_host_options(as_vulkan->host);
+        lookback_vulkan_compositor_destroy(as_vulkan->compositor);
         begin_failing();
-        result = lookback_vulkan_compositor_create(&options, &first->compositor);
+        result = lookback_vulkan_compositor_create(&options, &as_vulkan->compositor);
         if (result < 0)
-            check_ok(lookback_vulkan_compositor_create(&options, &first->compositor));
+            check_ok(lookback_vulkan_compositor_create(&options, &as_vulkan->compositor));
     } else {
-        const lookback_opengl_options options = opengl_host_options(second->host);
-        lookback_opengl_compositor_destroy(second->compositor);
+        const lookback_opengl_options options = opengl_host_options(as_opengl->host);
+        lookback_opengl_compositor_destroy(as_opengl->compositor);
         begin_failing();
-        result = lookback_opengl_compositor_create(&options, &second->compositor);
+        result = lookback_opengl_compositor_create(&options, &as_opengl->compositor);
         if (result < 0)
-            check_ok(lookback_opengl_compositor_create(&options, &second->compositor));
+            check_ok(lookback_opengl_compositor_create(&options, &as_opengl->compositor));
     }
     if (result >= 0)
         result = on->copy(on, &target, &target, (area){0}, 0);
@@ -149,11 +147,12 @@ static void overlays_and_compositors_work_after_a_failure(void **state)
     (void)state;
     build_red_quarter(red = scene_create());
     build_translucent_layers(veiled = scene_create());
-    fail_each_allocation(attempt_changing);
     for (int i = 0; i < 2; i++) {
         vulkan = i;
         on = vulkan ? vulkan_screen_open() : opengl_screen_open(PROFILE_CORE);
         for (successes = 0; attempt_drawing();)
+            successes++;
+        for (successes = 0; !vulkan && attempt_changing();)
             successes++;
         on->close(on);
     }
