@@ -46,8 +46,7 @@ void lb_vk_overlay_bind(const struct lb_vk_overlay *overlay, const struct lb_vk_
                         const lookback_texture textures[LOOKBACK_MAX_TEXTURES],
                         const VkDescriptorImageInfo *stand_in);
 
-/* Fills them with stand-ins. lavapipe follows what a bound set once held, even if no shader does.
- */
+/* Fills them with stand-ins, since lavapipe follows stale descriptors that no shader uses. */
 void lb_vk_overlay_unbind(const struct lb_vk_device *vk, VkDescriptorSet set,
                           const VkDescriptorBufferInfo *buffer, const VkDescriptorImageInfo *image);
 
