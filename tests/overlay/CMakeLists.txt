@@ -15,8 +15,9 @@ foreach(name clips drawing opengl vulkan)
                                 lookback_test_encoder_double)
 endforeach()
 # A sanitizer would find the same in the remaining contexts and sources, and slowly.
+string(COMPARE EQUAL "${LOOKBACK_SANITIZE}" "" thorough)
 foreach(name clips drawing)
-    target_compile_definitions(test-overlay-${name} PRIVATE THOROUGH=$<NOT:$<BOOL:${LOOKBACK_SANITIZE}>>)
+    target_compile_definitions(test-overlay-${name} PRIVATE THOROUGH=${thorough})
 endforeach()
 
 # The sysroot has no libpng or libjpeg.

@@ -107,8 +107,8 @@ static void place(placement *placed, const canvas *target, const view *seen)
         size = natural;
     placed->size = (point){size.x != 0 ? size.x : size.y * natural.x / natural.y,
                            size.y != 0 ? size.y : size.x * natural.y / natural.x};
-    placed->cosine = cos(layer->rotation);
-    placed->sine = sin(layer->rotation);
+    placed->cosine = cos((double)layer->rotation);
+    placed->sine = sin((double)layer->rotation);
     placed->bevel = layer->flags & LOOKBACK_LAYER_LIT ? layer->bevel * scale.y : 0;
     find_edges(placed);
 }
