@@ -93,6 +93,8 @@ static void read_image(lent_image *image, uint8_t *texels)
 {
     const GLuint framebuffer = opengl_framebuffer(GL_TEXTURE_2D, image->texture);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    /* llvmpipe 22.3 may not wait for a write to a texture that an earlier draw is still reading. */
+    glFinish();
     glReadPixels(0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, texels);
     glDeleteFramebuffers(1, &framebuffer);
 }
