@@ -33,7 +33,7 @@ typedef enum lookback_effect {
 
 typedef enum lookback_effect_input_flags {
     /* Your shader reads other pixels than its own. The input is then a texture, and the pass does
-     * not merge with the one that writes it. So it is for an input of another size. */
+     * not merge with the one that writes it. An input of another size needs no flag. */
     LOOKBACK_EFFECT_INPUT_NEIGHBORS = 1 << 0
 } lookback_effect_input_flags;
 
