@@ -49,10 +49,9 @@ static bool tables_lie_within(const lookback_font *font)
     return true;
 }
 
-static bool metrics_are_whole(lookback_font *font)
+static bool metrics_are_whole(lookback_font *font, struct table head)
 {
-    const struct table head = find(font, "head"), hhea = find(font, "hhea");
-    const struct table maxp = find(font, "maxp");
+    const struct table hhea = find(font, "hhea"), maxp = find(font, "maxp");
     if (head.size < 54 || hhea.size < 36 || maxp.size < 6)
         return false;
     font->glyph_count = lb_big16(maxp.bytes + 4);
@@ -63,11 +62,11 @@ static bool metrics_are_whole(lookback_font *font)
 }
 
 /* Each glyph's outline is empty, or has a header and lies within "glyf". */
-static bool locations_are_whole(const lookback_font *font)
+static bool locations_are_whole(const lookback_font *font, struct table head)
 {
     const struct table loca = find(font, "loca"), glyf = find(font, "glyf");
-    const uint32_t wide = lb_big16(find(font, "head").bytes + 50);
-    if (wide > 1 || loca.size < (font->glyph_count + 1) * (wide ? 4U : 2U))
+    const uint32_t wide = lb_big16(head.bytes + 50);
+    if (wide > 1 || !loca.bytes || loca.size < (font->glyph_count + 1) * (wide ? 4U : 2U))
         return false;
     uint64_t previous = 0;
     for (size_t i = 0; i <= font->glyph_count; i++) {
@@ -124,7 +123,8 @@ lookback_result lb_font_check_tables(const char *name, lookback_font *font)
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
                        "%s has no TrueType or CFF outlines. Bitmap and CFF2 fonts do not work.",
                        name);
-    if (!metrics_are_whole(font) || (quadratic && !locations_are_whole(font)))
+    const struct table head = find(font, "head");
+    if (!metrics_are_whole(font, head) || (quadratic && !locations_are_whole(font, head)))
         return LB_FAIL(LOOKBACK_ERROR_DAMAGED, "%s is damaged: its tables do not agree.", name);
     if (!find_unicode_map(font))
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED, "%s has no usable map of Unicode characters.",
