@@ -99,6 +99,7 @@ static bool create_device(headless *gpu, const headless_options *options)
     };
     const VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = options->device_next,
         .queueCreateInfoCount = has_spare ? 2 : 1,
         .pQueueCreateInfos = queues,
         .enabledExtensionCount = options->device_extension_count,

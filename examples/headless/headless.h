@@ -1,5 +1,5 @@
 /* Vulkan with no window, for the demo, the command line, the tests and the benchmarks. It stands
- * in for a game's renderer: it knows nothing of Lookback and enables no optional feature.
+ * in for a game's renderer: it knows nothing of Lookback and asks for no feature itself.
  *
  * A function that returns false leaves a sentence in `error`, and nothing to destroy. The destroy
  * functions accept a zeroed object and leave one. Use a `headless` from one thread at a time.
@@ -21,6 +21,7 @@ typedef struct headless_options {
     const void *instance_next; /* VkInstanceCreateInfo's pNext */
     const char *const *device_extensions;
     uint32_t device_extension_count;
+    const void *device_next; /* VkDeviceCreateInfo's pNext */
     /* A messenger that lives as long as the instance. It needs VK_EXT_debug_utils above. */
     const VkDebugUtilsMessengerCreateInfoEXT *messenger;
 } headless_options;

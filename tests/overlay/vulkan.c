@@ -58,9 +58,8 @@ static scene *red;
 static lookback_overlay *overlay;
 static surface plain;
 
-static int enter(void **state)
+static int enter_with(vulkan_host *host, void **state)
 {
-    vulkan_host *host = vulkan_host_create();
     lookback_vulkan_options options = vulkan_host_options(host);
     options.get_instance_proc_addr = get_instance_proc;
     vulkan = vulkan_screen_create(host, &options);
@@ -70,6 +69,20 @@ static int enter(void **state)
     plain = surface_create(on, (surface){0}, false);
     pipelines_built = pipelines_destroyed = 0;
     return scratch_enter(state);
+}
+
+static int enter(void **state)
+{
+    return enter_with(vulkan_host_create(), state);
+}
+
+static int enter_vulkan_1_3(void **state)
+{
+    VkPhysicalDeviceVulkan13Features newest = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
+    const VkPhysicalDeviceFeatures2 features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newest, {.independentBlend = VK_TRUE}};
+    return enter_with(vulkan_host_create_with(VK_API_VERSION_1_3, &features), state);
 }
 
 static int leave(void **state)
@@ -82,6 +95,7 @@ static int leave(void **state)
 }
 
 #define vulkan_test(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+#define vulkan_1_3_test(test) cmocka_unit_test_setup_teardown(test, enter_vulkan_1_3, leave)
 
 static int pipelines_for_drawing(const surface *target)
 {
@@ -166,7 +180,28 @@ static void a_discarded_frame_does_not_lose_its_images(void **state)
     scene_free(built);
 }
 
-/* The second subpass has a depth buffer, cleared so that any test of it would fail. */
+static void it_draws_with_no_render_pass(void **state)
+{
+    (void)state;
+    headless_image *image = &((vulkan_surface *)plain.native)->image;
+    const VkRenderingAttachmentInfo attachment = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                                  .imageView = image->view,
+                                                  .imageLayout = image->layout};
+    const VkRenderingInfo rendering = {
+        VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = {SCENE_WIDTH, SCENE_HEIGHT},
+        .layerCount = 1, .colorAttachmentCount = 1, .pColorAttachments = &attachment};
+    lookback_vulkan_target target = vulkan_target_of(&plain);
+    target.render_pass = VK_NULL_HANDLE;
+    VkCommandBuffer commands = vulkan_screen_commands(vulkan);
+    headless_transition(commands, image, image->layout);
+    vkCmdBeginRendering(commands, &rendering);
+    check_ok(lookback_vulkan_compositor_draw(vulkan->compositor, overlay, &target, commands,
+                                             ++vulkan->serial));
+    vkCmdEndRendering(commands);
+    check_surface_shows(on, &plain, red);
+}
+
+/* The second subpass has two colour attachments and a depth buffer, which would fail any test. */
 static VkRenderPass create_pass_with_depth(VkDevice device, VkFormat color, VkFormat depth)
 {
     const VkImageLayout drawable = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
@@ -177,21 +212,22 @@ static VkRenderPass create_pass_with_depth(VkDevice device, VkFormat color, VkFo
          .samples = 1,
          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
          .initialLayout = testable,
-         .finalLayout = testable}};
+         .finalLayout = testable},
+        {.format = color, .samples = 1, .initialLayout = drawable, .finalLayout = drawable}};
     const VkSubpassDescription subpasses[] = {
         {0},
-        {.colorAttachmentCount = 1,
-         .pColorAttachments = &(VkAttachmentReference){0, drawable},
+        {.colorAttachmentCount = 2,
+         .pColorAttachments = (VkAttachmentReference[]){{0, drawable}, {2, drawable}},
          .pDepthStencilAttachment = &(VkAttachmentReference){1, testable}}};
     const VkRenderPassCreateInfo info = {VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                         .attachmentCount = 2, .pAttachments = attachments,
+                                         .attachmentCount = 3, .pAttachments = attachments,
                                          .subpassCount = 2, .pSubpasses = subpasses};
     VkRenderPass pass;
     check_vk(vkCreateRenderPass(device, &info, NULL, &pass));
     return pass;
 }
 
-static void it_draws_in_a_later_subpass_that_has_depth(void **state)
+static void it_draws_into_the_first_attachment_of_a_later_subpass(void **state)
 {
     (void)state;
     headless *gpu = &vulkan->host->gpu;
@@ -202,10 +238,14 @@ static void it_draws_in_a_later_subpass_that_has_depth(void **state)
     lookback_vulkan_target target = vulkan_target_of(&plain);
     target.render_pass = create_pass_with_depth(gpu->device, color->format, depth.format);
     target.subpass = 1;
+    target.color_attachments = 2;
+    surface second = surface_create(on, (surface){0}, false);
+    headless_image *other = &((vulkan_surface *)second.native)->image;
     const VkFramebufferCreateInfo info = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                           .renderPass = target.render_pass,
-                                          .attachmentCount = 2,
-                                          .pAttachments = (VkImageView[]){color->view, depth.view},
+                                          .attachmentCount = 3,
+                                          .pAttachments =
+                                              (VkImageView[]){color->view, depth.view, other->view},
                                           .width = SCENE_WIDTH,
                                           .height = SCENE_HEIGHT,
                                           .layers = 1};
@@ -218,6 +258,7 @@ static void it_draws_in_a_later_subpass_that_has_depth(void **state)
 
     VkCommandBuffer commands = vulkan_screen_commands(vulkan);
     headless_transition(commands, color, color->layout);
+    headless_transition(commands, other, other->layout);
     headless_transition(commands, &depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
@@ -226,7 +267,10 @@ static void it_draws_in_a_later_subpass_that_has_depth(void **state)
                                              ++vulkan->serial));
     vkCmdEndRenderPass(commands);
     check_surface_shows(on, &plain, red);
+    red->layer_count = 0;
+    check_surface_shows(on, &second, red);
     vkDestroyFramebuffer(gpu->device, begin.framebuffer, NULL);
+    on->destroy(on, &second);
     vkDestroyRenderPass(gpu->device, target.render_pass, NULL);
     headless_image_destroy(gpu, &depth);
 }
@@ -376,7 +420,8 @@ int main(int argc, char **argv)
         vulkan_test(old_pipelines_go_but_not_while_they_are_in_flight),
         vulkan_test(unreported_frames_are_refused_and_not_waited_for),
         vulkan_test(a_discarded_frame_does_not_lose_its_images),
-        vulkan_test(it_draws_in_a_later_subpass_that_has_depth),
+        vulkan_1_3_test(it_draws_with_no_render_pass),
+        vulkan_1_3_test(it_draws_into_the_first_attachment_of_a_later_subpass),
         vulkan_test(copies_follow_each_other_in_any_layout),
         vulkan_test(a_lack_of_device_memory_is_an_error_that_passes),
         vulkan_test(a_capture_that_cannot_draw_its_overlay_drops_the_frame),

@@ -22,6 +22,11 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL count_message(
 
 vulkan_host *vulkan_host_create(void)
 {
+    return vulkan_host_create_with(0, NULL);
+}
+
+vulkan_host *vulkan_host_create_with(uint32_t api_version, const void *features)
+{
     vulkan_host *host = must_allocate(sizeof *host);
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -32,8 +37,11 @@ vulkan_host *vulkan_host_create(void)
         .pfnUserCallback = count_message,
         .pUserData = host,
     };
+    const headless_options plain = {.api_version = api_version, .device_next = features};
     /* Asking for the layer by name makes its absence an error. */
     const headless_options validating = {
+        .api_version = api_version,
+        .device_next = features,
         .layers = &validation_layer,
         .layer_count = 1,
         .instance_extensions = (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME},
@@ -42,7 +50,7 @@ vulkan_host *vulkan_host_create(void)
     };
     pthread_mutex_init(&host->queue_lock, NULL);
     host->validated = !getenv("LOOKBACK_TEST_UNVALIDATED");
-    check_gpu(host, headless_create(&host->gpu, host->validated ? &validating : NULL));
+    check_gpu(host, headless_create(&host->gpu, host->validated ? &validating : &plain));
     return host;
 }
 

@@ -24,6 +24,8 @@ typedef struct vulkan_host {
 
 /* With no source yet. */
 vulkan_host *vulkan_host_create(void);
+/* `features` is VkDeviceCreateInfo's pNext. */
+vulkan_host *vulkan_host_create_with(uint32_t api_version, const void *features);
 lookback_vulkan_options vulkan_host_options(const vulkan_host *host);
 /* Where the device has no spare queue, it lends its only one. Hold `queue_lock` to use that. */
 void vulkan_host_lend_encode_queue(vulkan_host *host, lookback_vulkan_options *options);
