@@ -188,8 +188,9 @@ LOOKBACK_API lookback_result lookback_overlay_create(lookback_overlay **overlay)
 LOOKBACK_API void lookback_overlay_release(lookback_overlay *overlay);
 
 /* Replaces all the layers, which are drawn in order, from the next draw or capture on. Call it as
- * often as they move. After an error the overlay is as it was. It allocates only when the layers
- * grow or their text changes. Any thread; it may wait for another change, but not for a draw. */
+ * often as they move. After an error the overlay is as it was, but if the layers had a redaction,
+ * captures fail until a call succeeds. It allocates only when the layers grow or their text
+ * changes. Any thread; it may wait for another change, but not for a draw. */
 LOOKBACK_API lookback_result lookback_overlay_set(lookback_overlay *overlay,
                                                   const lookback_layer *layers, uint32_t count);
 

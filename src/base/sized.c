@@ -8,11 +8,16 @@
 /* Anything else is a struct_size that was never set. */
 enum { SMALLEST_STRUCT = 8, LARGEST_STRUCT = 4096 };
 
+bool lb_is_struct_size(uint32_t size)
+{
+    return size >= SMALLEST_STRUCT && size <= LARGEST_STRUCT && size % 4 == 0;
+}
+
 static lookback_result read_size(const void *given, const char *type, size_t *size)
 {
     uint32_t struct_size;
     memcpy(&struct_size, given, sizeof struct_size);
-    if (struct_size < SMALLEST_STRUCT || struct_size > LARGEST_STRUCT || struct_size % 4)
+    if (!lb_is_struct_size(struct_size))
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "%s.struct_size is %u; set it to sizeof(%s).", type,
                        struct_size, type);
     *size = struct_size;

@@ -3,6 +3,10 @@
 #define LB_SIZED_H
 
 #include <lookback/lookback.h>
+#include <stdbool.h>
+
+/* False for a struct_size that cannot have been set. */
+bool lb_is_struct_size(uint32_t size);
 
 /* Copies the caller's struct into `copy`; fields that it lacks become zero. A null `given` is all
  * zero. Fields that this version does not know must be zero. */

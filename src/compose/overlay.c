@@ -18,6 +18,7 @@ struct edition {
 struct lookback_overlay {
     _Atomic unsigned references;
     _Atomic(struct edition *) current;
+    _Atomic bool lacks_redaction; /* the latest layers were refused, and may have had one */
 
     lb_monitor *lock; /* of changes; it guards the rest */
     struct edition *editions;
@@ -40,6 +41,16 @@ const struct lb_scene *lb_overlay_hold(lookback_overlay *overlay)
 void lb_scene_drop(const struct lb_scene *scene)
 {
     ((struct edition *)scene)->readers--;
+}
+
+lookback_result lb_overlay_hold_for_clip(lookback_overlay *overlay, const struct lb_scene **scene)
+{
+    if (overlay->lacks_redaction)
+        return LB_FAIL(LOOKBACK_ERROR_INVALID,
+                       "lookback_overlay_set() refused layers that may include a redaction, so "
+                       "frames are dropped until it succeeds.");
+    *scene = lb_overlay_hold(overlay);
+    return LOOKBACK_OK;
 }
 
 /* Empties the editions that are out of use, and returns one of them. */
@@ -133,6 +144,7 @@ lookback_result lookback_overlay_set(lookback_overlay *overlay, const lookback_l
         LB_REQUIRE(layers);
     lb_lock(overlay->lock);
     const lookback_result result = publish_layers(overlay, layers, count);
+    overlay->lacks_redaction = result < 0 && lb_layers_may_redact(layers, count);
     lb_unlock(overlay->lock);
     return result;
 }

@@ -12,4 +12,7 @@ lookback_overlay *lb_overlay_retain(lookback_overlay *overlay);
 const struct lb_scene *lb_overlay_hold(lookback_overlay *overlay);
 void lb_scene_drop(const struct lb_scene *scene);
 
+/* The same for a capture. It fails while the scene may lack a redaction that the host asked for. */
+lookback_result lb_overlay_hold_for_clip(lookback_overlay *overlay, const struct lb_scene **scene);
+
 #endif

@@ -177,6 +177,29 @@ static lookback_result add_layer(struct lb_scene *scene, const void *given, size
     return LOOKBACK_OK;
 }
 
+/* The caller's struct may be of another age, and so of another size. */
+static const lookback_layer *layer_at(const lookback_layer *layers, size_t index)
+{
+    return (const void *)((const char *)layers + index * layers->struct_size);
+}
+
+/* No layer was ever shorter. One cut short by the size of a pointer would hide nothing. */
+static bool has_its_size(const lookback_layer *layer, const lookback_layer *first)
+{
+    return layer->struct_size == first->struct_size && lb_is_struct_size(layer->struct_size) &&
+           layer->struct_size > offsetof(lookback_layer, normal_map);
+}
+
+bool lb_layers_may_redact(const lookback_layer *layers, uint32_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const lookback_layer *layer = layer_at(layers, i);
+        if (!has_its_size(layer, layers) || layer->shape == LOOKBACK_SHAPE_REDACTION)
+            return true;
+    }
+    return false;
+}
+
 lookback_result lb_scene_read(struct lb_scene *scene, const lookback_layer *layers, uint32_t count,
                               const struct lb_scene *with_texts)
 {
@@ -187,13 +210,11 @@ lookback_result lb_scene_read(struct lb_scene *scene, const lookback_layer *laye
         return LB_OUT_OF_MEMORY();
     size_t triangles = 0;
     for (size_t i = 0; i < count; i++) {
-        /* The caller's struct may be of another age, and so of another size. */
-        const lookback_layer *layer =
-            (const void *)((const char *)layers + i * layers->struct_size);
+        const lookback_layer *layer = layer_at(layers, i);
         const lookback_result result =
-            layer->struct_size == layers->struct_size
+            has_its_size(layer, layers)
                 ? add_layer(scene, layer, &triangles, with_texts)
-                : LB_FAIL(LOOKBACK_ERROR_INVALID, "Set its struct_size, like the first one's.");
+                : LB_FAIL(LOOKBACK_ERROR_INVALID, "Set its struct_size to sizeof(lookback_layer).");
         if (result < 0)
             return LB_FAIL(result, "Layer %zu cannot be drawn. %s", i, lookback_error_message());
     }

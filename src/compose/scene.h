@@ -28,6 +28,9 @@ lookback_result lb_scene_read(struct lb_scene *scene, const lookback_layer *laye
                               const struct lb_scene *with_texts);
 lookback_result lb_scene_copy(struct lb_scene *scene, const struct lb_scene *from);
 
+/* Of layers that may be invalid: whether one is a redaction, or their sizes make that unknown. */
+bool lb_layers_may_redact(const lookback_layer *layers, uint32_t count);
+
 /* Removes the layers, and keeps their room. */
 void lb_scene_empty(struct lb_scene *scene);
 void lb_scene_free(struct lb_scene *scene);

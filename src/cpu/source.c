@@ -29,7 +29,7 @@ static lookback_result take_overlay(struct slot *slot, lookback_overlay *overlay
     const struct lb_picture picture =
         lb_fit_picture((struct lb_size){slot->frame.width, slot->frame.height}, clip, false);
     const struct lb_view view = lb_clip_view(&picture, clip);
-    slot->scene = lb_overlay_hold(overlay);
+    LB_TRY(lb_overlay_hold_for_clip(overlay, &slot->scene));
     const lookback_result result = lb_draw_list_build(&slot->list, slot->scene, &view);
     if (result < 0)
         lb_scene_drop(slot->scene);

@@ -327,6 +327,39 @@ static void a_redaction_is_opaque_and_in_order_whatever_its_colour(void **state)
     }
 }
 
+static void frames_are_dropped_while_a_redaction_is_refused(void **state)
+{
+    (void)state;
+    char chat[400] = "";
+    memset(chat, 'W', sizeof chat - 1);
+    const lookback_layer layers[] = {
+        LAYER(.text = chat), LAYER(.shape = LOOKBACK_SHAPE_REDACTION, .width = SCENE_WIDTH)};
+    const lookback_layer unsized = {.shape = LOOKBACK_SHAPE_REDACTION, .width = SCENE_WIDTH};
+    static uint8_t secret[SCENE_WIDTH * SCENE_HEIGHT * 4];
+    memset(secret, 255, sizeof secret);
+    const picture shown = {secret, SCENE_WIDTH, SCENE_HEIGHT};
+    for (size_t i = 0; i < APIS; i++) {
+        game *running = start_watched(i);
+        check_error(lookback_overlay_set(overlay, layers, 2), LOOKBACK_ERROR_INVALID, "4096");
+        check_error(game_show(running, shown), LOOKBACK_ERROR_INVALID, "redaction");
+        check_ok(lookback_overlay_set(overlay, layers + 1, 1));
+        check_ok(game_show(running, shown));
+        check_result(lookback_overlay_set(overlay, &unsized, 1), LOOKBACK_ERROR_INVALID);
+        check_error(game_show(running, shown), LOOKBACK_ERROR_INVALID, "redaction");
+        /* With no redaction at stake, the earlier layers serve. */
+        check_result(lookback_overlay_set(overlay, layers, 1), LOOKBACK_ERROR_INVALID);
+        check_ok(game_show(running, shown));
+
+        running->errors_logged = 0;
+        clip *saved = game_save(running, SAVE(.path = "clip.mp4"));
+        end(running);
+        assert_int_equal(saved->frame_count, 2);
+        for (int k = 0; k < 2; k++)
+            check_color(&saved->frames[k], frame_area(&saved->frames[k]), (rgb){0}, 2);
+        clip_free(saved);
+    }
+}
+
 /* ---- Other formats ---- */
 
 static void capture_surface(game *running, screen *on, const surface *shown, const scene *built)
@@ -438,6 +471,7 @@ int main(int argc, char **argv)
         scratch_test(text_shows_and_goes),
         scratch_test(the_encoder_gets_nothing_of_what_is_redacted),
         scratch_test(a_redaction_is_opaque_and_in_order_whatever_its_colour),
+        scratch_test(frames_are_dropped_while_a_redaction_is_refused),
         scratch_test(multisampled_and_linear_frames_take_an_overlay_and_stay_as_they_were),
         scratch_test(kept_commands_show_each_frames_own_layers),
     };

@@ -34,6 +34,8 @@ static void bad_layers_are_refused_by_name(void **state)
     const lookback_shape polygon = LOOKBACK_SHAPE_POLYGON, triangles = LOOKBACK_SHAPE_TRIANGLES;
     const lookback_vertex good[3] = {0}, bad[3] = {{0}, {.v = NAN}};
     check_invalid(lookback_overlay_set(overlay, &(lookback_layer){0}, 1), "struct_size");
+    check_invalid(lookback_overlay_set(overlay, &(lookback_layer){sizeof(void *)}, 1),
+                  "struct_size");
     check_invalid(lookback_overlay_set(overlay, NULL, 1), "layers");
     check_invalid(lookback_overlay_set(NULL, NULL, 0), "overlay");
     check_layer_refused("flag", .width = 1, .flags = 1 << 20);

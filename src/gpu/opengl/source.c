@@ -226,7 +226,8 @@ static lookback_result bind_overlay(lookback_opengl *source, const struct lb_pic
         return LOOKBACK_SKIPPED;
     struct lb_view view = lb_clip_view(picture, (struct lb_size){surface->width, surface->height});
     memcpy(view.textures, textures, sizeof view.textures);
-    const struct lb_scene *scene = lb_overlay_hold(overlay);
+    const struct lb_scene *scene;
+    LB_TRY(lb_overlay_hold_for_clip(overlay, &scene));
     const lookback_result result = lb_gl_overlay_bind(&source->drawn, &source->state, scene, &view);
     lb_scene_drop(scene);
     return result;

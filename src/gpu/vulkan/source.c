@@ -219,7 +219,8 @@ static lookback_result add_overlay(lookback_vulkan *source, struct lb_vk_frame *
     memcpy(view.textures, frame->textures, sizeof view.textures);
     /* Having its slot, this frame knows that the slot's last one has finished. */
     const struct lb_vk_turn turn = {capture->number + LB_SLOT_COUNT, capture->number + 1};
-    const struct lb_scene *scene = lb_overlay_hold(source->overlay);
+    const struct lb_scene *scene;
+    LB_TRY(lb_overlay_hold_for_clip(source->overlay, &scene));
     const lookback_result result =
         lb_vk_overlay_update(&source->drawn, &source->vk, scene, &view, turn);
     lb_scene_drop(scene);
