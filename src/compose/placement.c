@@ -16,9 +16,11 @@ static struct space space_of(lookback_unit unit, const struct lb_view *view)
     const struct lb_picture *frame = &view->frame;
     const struct lb_point pixel = {1 / (double)frame->step[0], 1 / fabs((double)frame->step[1])};
     const struct lb_point size = {frame->source_size[0] * pixel.x, frame->source_size[1] * pixel.y};
+    /* Fitting rounds the picture's sides, so its pixels are not quite square. A layer is stretched
+     * with them, or a redaction would drift off what it hides. */
     const struct lb_point units[] = {
         [LOOKBACK_UNIT_FRAME_PIXELS] = pixel,
-        [LOOKBACK_UNIT_HEIGHTS] = {size.y, size.y},
+        [LOOKBACK_UNIT_HEIGHTS] = {frame->source_size[1] * pixel.x, size.y},
         [LOOKBACK_UNIT_SHARES] = size,
     };
     return (struct space){{frame->left, frame->top}, size, units[unit], pixel};
@@ -33,7 +35,7 @@ static struct lb_point box_size(const lookback_layer *layer, struct lb_size pict
     if (size.x == 0 && size.y == 0)
         return (struct lb_point){own.x * space->pixel.x, own.y * space->pixel.y};
     const bool shapes_it = own.x > 0 && own.y > 0 && !(layer->flags & LOOKBACK_LAYER_MAP_TO_SCREEN);
-    const double aspect = shapes_it ? own.x / own.y : 1;
+    const double aspect = (shapes_it ? own.x / own.y : 1) * space->pixel.x / space->pixel.y;
     return (struct lb_point){size.x > 0 ? size.x : size.y * aspect,
                              size.y > 0 ? size.y : size.x / aspect};
 }

@@ -310,6 +310,27 @@ static void the_encoder_gets_nothing_of_what_is_redacted(void **state)
     }
 }
 
+/* The frame becomes 176 x 22, which is 3% flatter. Sources share this arithmetic. */
+static void a_redaction_in_heights_follows_a_frame_that_fitting_stretches(void **state)
+{
+    (void)state;
+    static const struct framing wide = {466, 60};
+    const area secret = secret_of(&wide);
+    const float height = (float)wide.height;
+    const lookback_layer redaction =
+        LAYER(.shape = LOOKBACK_SHAPE_REDACTION, .unit = LOOKBACK_UNIT_HEIGHTS, .anchor = {1, 0},
+              .x = (float)(secret.x - wide.width) / height, .y = (float)secret.y / height,
+              .width = (float)secret.width / height, .height = (float)secret.height / height);
+    static uint8_t first[sizeof input_planes];
+    game *running = start_watched(0);
+    check_ok(lookback_overlay_set(overlay, &redaction, 1));
+    show_secret(running, &wide, 0, false);
+    memcpy(first, input_planes, sizeof first);
+    show_secret(running, &wide, 1, false);
+    check(!memcmp(first, input_planes, sizeof first), "the secret shows");
+    end(running);
+}
+
 static void a_redaction_is_opaque_and_in_order_whatever_its_colour(void **state)
 {
     (void)state;
@@ -470,6 +491,7 @@ int main(int argc, char **argv)
         scratch_test(units_follow_a_scaled_and_boxed_frame),
         scratch_test(text_shows_and_goes),
         scratch_test(the_encoder_gets_nothing_of_what_is_redacted),
+        scratch_test(a_redaction_in_heights_follows_a_frame_that_fitting_stretches),
         scratch_test(a_redaction_is_opaque_and_in_order_whatever_its_colour),
         scratch_test(frames_are_dropped_while_a_redaction_is_refused),
         scratch_test(multisampled_and_linear_frames_take_an_overlay_and_stay_as_they_were),
