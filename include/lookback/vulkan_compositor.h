@@ -2,10 +2,10 @@
  * no optional feature.
  *
  * Drawing and copying record into your command buffer, which you submit once, and all of them in
- * order to one queue. They replace the bound graphics pipeline, its first descriptor set, the push
- * constants, the viewport and the scissor. `serial` is your number for the frame, and never goes
- * down. One thread at a time may use a compositor. It never waits, and allocates only for a target,
- * an image or an amount of work that is new to it.
+ * order to one queue. Afterwards, bind your graphics pipeline and all its descriptor sets again,
+ * and set its push constants and all its dynamic state. `serial` is your number for the frame, and
+ * never goes down. One thread at a time may use a compositor. It never waits, and allocates only
+ * for a target, an image or an amount of work that is new to it.
  */
 #ifndef LOOKBACK_VULKAN_COMPOSITOR_H
 #define LOOKBACK_VULKAN_COMPOSITOR_H

@@ -54,9 +54,10 @@ LOOKBACK_API lookback_result lookback_vulkan_effects_bind(
  * ignored. */
 LOOKBACK_API void lookback_vulkan_effects_unbind(lookback_vulkan_effect_binding *binding);
 
-/* Outside a render pass: records a run, with the barriers on both sides. `run` may be null. It
- * replaces the bound graphics pipeline, its first descriptor set, the push constants, the viewport
- * and the scissor. After an error nothing was recorded. Any thread; real-time. */
+/* Outside a render pass: records a run, with the barriers on both sides. `run` may be null.
+ * Afterwards, bind your graphics pipeline and all its descriptor sets again, and set its push
+ * constants and all its dynamic state. After an error nothing was recorded. Any thread;
+ * real-time. */
 LOOKBACK_API lookback_result
 lookback_vulkan_effects_record(const lookback_vulkan_effect_binding *binding,
                                const lookback_effect_run *run, VkCommandBuffer commands);
