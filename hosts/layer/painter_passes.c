@@ -9,6 +9,7 @@ struct pass {
     const struct presented *presented;
     const struct swapchain_image *image;
     VkCommandBuffer commands;
+    VkImageLayout image_layout, canvas_layout;
 };
 
 static void barrier(const struct pass *pass, const VkImageMemoryBarrier *transition)
@@ -20,24 +21,27 @@ static void barrier(const struct pass *pass, const VkImageMemoryBarrier *transit
                                       transition != NULL, transition);
 }
 
-static void change_layout(const struct pass *pass, VkImage image, VkImageLayout from,
-                          VkImageLayout to)
+/* `image` is the canvas or the swapchain's. The general layout would do, but a game that runs under
+ * validation would be warned of each copy. */
+static void change_layout(struct pass *pass, VkImage image, VkImageLayout to)
 {
+    VkImageLayout *from =
+        image == pass->painter->canvas ? &pass->canvas_layout : &pass->image_layout;
     barrier(pass,
             &(VkImageMemoryBarrier){
                 .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                 .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                 .dstAccessMask = ANY_ACCESS,
-                .oldLayout = from,
+                .oldLayout = *from,
                 .newLayout = to,
                 .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                 .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                 .image = image,
                 .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, .levelCount = 1, .layerCount = 1},
             });
+    *from = to;
 }
 
-/* `image` is the canvas or the swapchain's. */
 static VkBufferImageCopy corner_of(const struct pass *pass, VkImage image, enum corner_copy copy)
 {
     const struct painter *painter = pass->painter;
@@ -51,20 +55,21 @@ static VkBufferImageCopy corner_of(const struct pass *pass, VkImage image, enum 
     };
 }
 
-static void read_corner(const struct pass *pass, VkImage image, enum corner_copy copy)
+static void read_corner(struct pass *pass, VkImage image, enum corner_copy copy)
 {
     const VkBufferImageCopy region = corner_of(pass, image, copy);
-    pass->painter->CmdCopyImageToBuffer(pass->commands, image, VK_IMAGE_LAYOUT_GENERAL,
+    change_layout(pass, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    pass->painter->CmdCopyImageToBuffer(pass->commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                                         pass->painter->corners, 1, &region);
     barrier(pass, NULL);
 }
 
-static void write_corner(const struct pass *pass, VkImage image, enum corner_copy copy)
+static void write_corner(struct pass *pass, VkImage image, enum corner_copy copy)
 {
     const VkBufferImageCopy region = corner_of(pass, image, copy);
+    change_layout(pass, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     pass->painter->CmdCopyBufferToImage(pass->commands, pass->painter->corners, image,
-                                        VK_IMAGE_LAYOUT_GENERAL, 1, &region);
-    barrier(pass, NULL);
+                                        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
 }
 
 static bool break_down(struct painter *painter, const char *reason)
@@ -94,16 +99,14 @@ static bool begin(struct pass *pass, const struct waits *waits)
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     if (painter->BeginCommandBuffer(pass->commands, &info) != VK_SUCCESS)
         return break_down(painter, "the driver cannot record its commands");
-    change_layout(pass, pass->image->image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
-                  VK_IMAGE_LAYOUT_GENERAL);
+    pass->image_layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
     return true;
 }
 
-static bool submit(const struct pass *pass, const VkSemaphore *signal, struct waits *waits)
+static bool submit(struct pass *pass, const VkSemaphore *signal, struct waits *waits)
 {
     struct painter *painter = pass->painter;
-    change_layout(pass, pass->image->image, VK_IMAGE_LAYOUT_GENERAL,
-                  VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    change_layout(pass, pass->image->image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     VkPipelineStageFlags stages[MAX_WAIT_SEMAPHORES];
     for (uint32_t i = 0; i < waits->count; i++)
         stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
@@ -164,7 +167,7 @@ bool painter_erase(struct painter *painter, const struct presented *presented, s
     return true;
 }
 
-static void draw_on_canvas(const struct pass *pass, lookback_overlay *overlay)
+static void draw_on_canvas(struct pass *pass, lookback_overlay *overlay)
 {
     struct painter *painter = pass->painter;
     const VkRenderPassBeginInfo info = {
@@ -173,12 +176,12 @@ static void draw_on_canvas(const struct pass *pass, lookback_overlay *overlay)
         .framebuffer = painter->framebuffer,
         .renderArea.extent = {painter->target.width, painter->target.height},
     };
+    change_layout(pass, painter->canvas, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     painter->CmdBeginRenderPass(pass->commands, &info, VK_SUBPASS_CONTENTS_INLINE);
     if (lookback_vulkan_compositor_draw(painter->compositor, overlay, &painter->target,
                                         pass->commands, painter->submitted + 1) < 0)
         break_down(painter, lookback_error_message());
     painter->CmdEndRenderPass(pass->commands);
-    barrier(pass, NULL);
 }
 
 bool painter_draw(struct painter *painter, const struct presented *presented,
@@ -189,7 +192,6 @@ bool painter_draw(struct painter *painter, const struct presented *presented,
         presented->index >= painter->plan.image_count || !begin(&pass, waits))
         return false;
     read_corner(&pass, pass.image->image, CORNER_COVERED);
-    change_layout(&pass, painter->canvas, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     write_corner(&pass, painter->canvas, CORNER_COVERED);
     draw_on_canvas(&pass, overlay);
     read_corner(&pass, painter->canvas, CORNER_PAINTED);

@@ -76,6 +76,9 @@ static void play(const char *first, const char *save, int status, const char *st
                  const char *last)
 {
     describe_case("%s", first);
+    /* A game's own debug callback gets warnings too. The layer looks in the current folder. */
+    static const char settings[] = "khronos_validation.report_flags = error,warn,perf\n";
+    file_write("vk_layer_settings.txt", settings, sizeof settings - 1);
     char steps[512];
     snprintf(steps, sizeof steps,
              "%s record=3" READY "until-pixel=" STRIPE "%s shot=shown record=10 %s", first, stripe,
