@@ -149,7 +149,7 @@ static void add_chat(list *to)
                              .width = CHAT_WIDTH,
                              .height = CHAT_HEIGHT,
                              .color = {0.93f, 0.95f, 1, 0.9f}});
-    add(to, (lookback_layer){.text = "Zoë: nice jump!\nSam: one more?",
+    add(to, (lookback_layer){.text = "Team: nice jump!\nRoom code: 4821",
                              .text_size = 36,
                              .x = CHAT_X + 14,
                              .y = CHAT_Y + CHAT_HEIGHT / 2.0f,
