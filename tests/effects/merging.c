@@ -68,7 +68,7 @@ static void the_plan_is_printed(void **state)
                     PASS(SHADER, .inputs = {{0, 4, LOOKBACK_EFFECT_INPUT_NEIGHBORS}, {1, 3}}, 5)),
         PASS(MERGE, .inputs = {{0, 1}, {1, 5}}, 2, .fade = 0.5F),
     };
-    trial *done = trial_of(on, CHAIN(2, passes), 1);
+    trial *done = trial_of(on, CHAIN(2, passes), 2); /* a GPU may round each image either way */
     assert_string_equal(
         done->plan.text,
         "Method: Vulkan subpasses of one colour attachment each, up to 6 inputs fetched by a pass\n"

@@ -70,7 +70,7 @@ static void values_and_row_order_change_from_run_to_run(void **state)
         trial *running = trial_start(on, CHAIN(3, first));
         for (size_t i = 0; i < COUNT_OF(runs); i++) {
             trial_run(running, &runs[i]);
-            trial_check(running, &runs[i], 1);
+            trial_check(running, &runs[i], 2); /* a GPU may round each image either way */
         }
         /* With every value left zero, nothing changes. */
         assert_memory_equal(running->after[1][0], running->after[0][0], PICTURE_BYTES);
@@ -79,10 +79,11 @@ static void values_and_row_order_change_from_run_to_run(void **state)
     }
 }
 
+/* Its alpha is one that two bits hold. */
 static lookback_effect_pass scaling(uint32_t from, uint32_t to, float gain)
 {
     return PASS(COLOR_MATRIX, .inputs = {{0, from}}, to,
-                .matrix = {{gain}, {0, gain}, {0, 0, gain}, {0, 0, 0, 1}});
+                .matrix = {{gain}, {0, gain}, {0, 0, gain}, {0, 0, 0, 0, 2.0F / 3}});
 }
 
 /* Each gain loses what a lesser format could not hold. */

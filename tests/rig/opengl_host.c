@@ -136,6 +136,8 @@ opengl_host *opengl_host_create(const opengl_profile *profile, const opengl_wind
 {
     if (!display)
         open_display();
+    /* NVIDIA's driver ends the display along with the process's last Vulkan instance. */
+    check(eglInitialize(display, NULL, NULL), "EGL: 0x%X", eglGetError());
     EGLConfig config = find_config(profile->api, window ? *window : (opengl_window){0});
     check(config || window, "EGL has no 8-bit config");
     EGLSurface surface = EGL_NO_SURFACE;

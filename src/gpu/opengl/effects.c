@@ -235,6 +235,8 @@ static lookback_result draw_all(lookback_opengl_effects *effects,
     struct lb_gl_state *state = &effects->state;
     LB_TRY(lb_gl_use_program(state, effects->programs[0].name));
     lb_gl_bind_vertex_array(state, effects->vertex_array);
+    /* The host's sampler might not suit the texture that was last checked on this unit. */
+    lb_gl_bind_sampler(state, 0, 0);
     if (gl->has.srgb_switch)
         lb_gl_switch(state, GL_FRAMEBUFFER_SRGB, true);
     if (!gl->es)
