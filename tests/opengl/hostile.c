@@ -55,11 +55,9 @@ static void spoil_drawing(const opengl_host *host)
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         glEnable(switches[i]);
-    /* A driver may take these, though the version that it stands for has no such state. */
+    /* NVIDIA takes this in OpenGL ES, which has no such state. */
     if (host->profile.api == OPENGL_ES)
-        glDisable(GL_PRIMITIVE_RESTART);
-    if (host->profile.claimed_version && strstr(host->profile.claimed_version, "ES 3.0"))
-        glDisable(GL_SAMPLE_MASK);
+        glDisable(GL_ALPHA_TEST);
     for (GLenum i = 0; i < 6; i++) {
         glEnable(GL_CLIP_PLANE0 + i);
         glClipPlane(GL_CLIP_PLANE0 + i, (const GLdouble[]){1, 0, 0, -2});

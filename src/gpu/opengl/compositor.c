@@ -120,8 +120,6 @@ static lookback_result draw_scene(lookback_opengl_compositor *compositor,
     lb_gl_bind_vertex_array(state, compositor->no_vertices);
     lb_gl_draw_plainly(state, (GLsizei)view->size.width, (GLsizei)view->size.height);
     LB_TRY(lb_gl_spare_other_draw_buffers(state));
-    if (!gl->es)
-        lb_gl_switch(state, GL_MULTISAMPLE, true);
     if (gl->has.srgb_switch)
         lb_gl_switch(state, GL_FRAMEBUFFER_SRGB, is_srgb);
     if (overlay == &compositor->layers)

@@ -78,7 +78,7 @@ static void read_desktop_features(struct lb_gl *gl)
         !(lb_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) &&
         !(lb_gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT);
     gl->has.float32_filtering = gl->has.indexed_blending = gl->has.multisampled_textures = true;
-    gl->has.srgb_switch = gl->has.texture_queries = true;
+    gl->has.multisample_switches = gl->has.srgb_switch = gl->has.texture_queries = true;
     gl->has.buffer_storage = since(gl, 44, "GL_ARB_buffer_storage");
     gl->has.compute = gl->version >= 43;
     gl->has.feedback_pause = since(gl, 40, "GL_ARB_transform_feedback2");
@@ -108,6 +108,7 @@ static void read_es_features(struct lb_gl *gl)
     gl->indexed_suffix = gl->version >= 32 ? "" : by_ext ? "EXT" : "OES";
     gl->has.indexed_blend_functions = gl->has.indexed_blending;
     gl->blend_suffix = gl->indexed_suffix;
+    gl->has.multisample_switches = has_extension(gl, "GL_EXT_multisample_compatibility");
     gl->has.clip_control = has_extension(gl, "GL_EXT_clip_control");
     if (has_extension(gl, "GL_EXT_clip_cull_distance"))
         gl->clip_distances = lb_gl_integer(gl, GL_MAX_CLIP_DISTANCES);

@@ -125,7 +125,7 @@ struct lb_gl {
     int version; /* 33 for 3.3 */
     struct {
         bool buffer_storage, compute, feedback_pause, float32_filtering, indexed_blending;
-        bool clip_control, framebuffer_fetch, indexed_blend_functions;
+        bool clip_control, framebuffer_fetch, indexed_blend_functions, multisample_switches;
         bool multisampled_textures, pack_invert, pipelines, query_buffers, srgb_switch;
         bool subroutines, tessellation, texture_queries, viewport_arrays;
     } has;

@@ -239,8 +239,6 @@ static lookback_result draw_all(lookback_opengl_effects *effects,
     lb_gl_bind_sampler(state, 0, 0);
     if (gl->has.srgb_switch)
         lb_gl_switch(state, GL_FRAMEBUFFER_SRGB, true);
-    if (!gl->es)
-        lb_gl_switch(state, GL_MULTISAMPLE, true);
     /* The host may have written a texture as an image. */
     if (gl->has.compute)
         gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);

@@ -322,12 +322,15 @@ void lb_gl_draw_plainly(struct lb_gl_state *state, GLsizei width, GLsizei height
     for (GLint i = 0; i < gl->clip_distances; i++)
         lb_gl_switch(state, GL_CLIP_DISTANCE0 + (GLenum)i, false);
     put_origin_at_bottom(state);
+    if (gl->has.multisample_switches) {
+        lb_gl_switch(state, GL_MULTISAMPLE, true);
+        lb_gl_switch(state, GL_SAMPLE_ALPHA_TO_ONE, false);
+    }
     if (gl->has.multisampled_textures)
         lb_gl_switch(state, GL_SAMPLE_MASK, false);
     if (!gl->es) {
         /* Before OpenGL 4.5, and on NVIDIA, this applies to glDrawArrays() too. */
         lb_gl_switch(state, GL_PRIMITIVE_RESTART, false);
-        lb_gl_switch(state, GL_SAMPLE_ALPHA_TO_ONE, false);
         lb_gl_switch(state, GL_COLOR_LOGIC_OP, false);
         lb_gl_switch(state, GL_POLYGON_SMOOTH, false);
         note_query(state, undo_polygon_mode, GL_POLYGON_MODE, GL_POLYGON_MODE);
