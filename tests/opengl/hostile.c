@@ -55,14 +55,13 @@ static void spoil_drawing(const opengl_host *host)
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         glEnable(switches[i]);
-    /* NVIDIA takes this in OpenGL ES, which has no such state. */
-    if (host->profile.api == OPENGL_ES)
-        glDisable(GL_ALPHA_TEST);
     for (GLenum i = 0; i < 6; i++) {
         glEnable(GL_CLIP_PLANE0 + i);
         glClipPlane(GL_CLIP_PLANE0 + i, (const GLdouble[]){1, 0, 0, -2});
     }
-    glAlphaFunc(GL_NEVER, 0);
+    /* NVIDIA would obey this in OpenGL ES, which has no such function. */
+    if (host->profile.api != OPENGL_ES)
+        glAlphaFunc(GL_NEVER, 0);
     glBlendFunc(GL_ZERO, GL_ONE);
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);

@@ -88,7 +88,7 @@
     X(GetUniformSubroutineuiv, gl->has.subroutines, "")                                            \
     X(InvalidateFramebuffer, gl->es, "")                                                           \
     X(IsEnabled, true, "")                                                                         \
-    X(IsEnabledi, gl->has.indexed_blending, gl->indexed_suffix)                                    \
+    X(IsEnabledi, gl->has.indexed_blending || gl->has.viewport_arrays, gl->indexed_suffix)         \
     X(IsFramebuffer, true, "")                                                                     \
     X(IsTexture, true, "")                                                                         \
     X(LinkProgram, true, "")                                                                       \

@@ -37,11 +37,17 @@ void lb_gl_restore(struct lb_gl_state *state)
 
 /* ---- Switches ---- */
 
+/* Without an index, these would change every draw buffer or viewport, and NVIDIA would answer for
+ * any of them. */
+static bool is_indexed(const struct lb_gl *gl, GLenum capability)
+{
+    return (capability == GL_BLEND && gl->has.indexed_blending) ||
+           (capability == GL_SCISSOR_TEST && gl->has.viewport_arrays);
+}
+
 static void set_switch(const struct lb_gl *gl, GLenum capability, bool on)
 {
-    /* Without an index, these would change every draw buffer or viewport. */
-    if ((capability == GL_BLEND && gl->has.indexed_blending) ||
-        (capability == GL_SCISSOR_TEST && gl->has.viewport_arrays))
+    if (is_indexed(gl, capability))
         (on ? gl->Enablei : gl->Disablei)(capability, 0);
     else
         (on ? gl->Enable : gl->Disable)(capability);
@@ -54,7 +60,9 @@ static void undo_switch(struct lb_gl_state *state, const struct lb_gl_change *ch
 
 void lb_gl_switch(struct lb_gl_state *state, GLenum capability, bool on)
 {
-    if (state->gl->IsEnabled(capability) == on)
+    const struct lb_gl *gl = state->gl;
+    if ((is_indexed(gl, capability) ? gl->IsEnabledi(capability, 0) : gl->IsEnabled(capability)) ==
+        on)
         return;
     note_value(state, undo_switch, capability, !on);
     set_switch(state->gl, capability, on);
