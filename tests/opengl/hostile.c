@@ -59,9 +59,13 @@ static void spoil_drawing(const opengl_host *host)
         glEnable(GL_CLIP_PLANE0 + i);
         glClipPlane(GL_CLIP_PLANE0 + i, (const GLdouble[]){1, 0, 0, -2});
     }
-    /* NVIDIA would obey this in OpenGL ES, which has no such function. */
+    /* NVIDIA would obey these in a context whose version has no such state. */
     if (host->profile.api != OPENGL_ES)
         glAlphaFunc(GL_NEVER, 0);
+    else
+        glDisable(GL_PRIMITIVE_RESTART);
+    if (host->profile.claimed_version && strstr(host->profile.claimed_version, "ES 3.0"))
+        glDisable(GL_SAMPLE_MASK);
     glBlendFunc(GL_ZERO, GL_ONE);
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
