@@ -3,22 +3,17 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 enum {
     GL_VIEWPORT = 0x0BA2,
     GL_RENDERER = 0x1F01,
-    GLX_BACK_BUFFER_AGE_EXT = 0x20F4,
-    GLX_SCREEN = 0x800C,
     GLX_WIDTH = 0x801D,
     GLX_HEIGHT = 0x801E,
-    EGL_EXTENSIONS = 0x3055,
     EGL_HEIGHT = 0x3056,
     EGL_WIDTH = 0x3057,
     EGL_DRAW = 0x3059,
     EGL_READ = 0x305A,
     EGL_GL_COLORSPACE = 0x309D,
-    EGL_BUFFER_AGE_EXT = 0x313D,
     EGL_GL_COLORSPACE_BT2020_PQ_EXT = 0x3340,
     EGL_GL_COLORSPACE_SCRGB_LINEAR_EXT = 0x3350,
     EGL_GL_COLORSPACE_SCRGB_EXT = 0x3351,
@@ -31,8 +26,6 @@ static struct driver {
     void *(*current_context)(void);
     void *(*glx_read_drawable)(void);
     void *(*glx_drawable)(void);
-    int (*glx_query_context)(void *display, void *context, int attribute, int *value);
-    const char *(*query_string)(void *display, int32_t screen_or_name);
     void *(*egl_surface)(int32_t which);
     void (*query_surface)(void *display, void *surface, int32_t attribute, uint32_t *value);
 } drivers[BINDING_COUNT];
@@ -54,10 +47,7 @@ static bool load_glx(struct driver *driver)
     return library && LOAD(get_proc, "glXGetProcAddressARB") &&
            LOAD(current_context, "glXGetCurrentContext") &&
            LOAD(glx_read_drawable, "glXGetCurrentReadDrawable") &&
-           LOAD(glx_drawable, "glXGetCurrentDrawable") &&
-           LOAD(glx_query_context, "glXQueryContext") &&
-           LOAD(query_string, "glXQueryExtensionsString") &&
-           LOAD(query_surface, "glXQueryDrawable");
+           LOAD(glx_drawable, "glXGetCurrentDrawable") && LOAD(query_surface, "glXQueryDrawable");
 }
 
 static bool load_egl(struct driver *driver)
@@ -65,8 +55,7 @@ static bool load_egl(struct driver *driver)
     void *library = find_loaded((const char *const[]){EGL_LIBRARIES, NULL});
     return library && LOAD(get_proc, "eglGetProcAddress") &&
            LOAD(current_context, "eglGetCurrentContext") &&
-           LOAD(egl_surface, "eglGetCurrentSurface") && LOAD(query_string, "eglQueryString") &&
-           LOAD(query_surface, "eglQuerySurface");
+           LOAD(egl_surface, "eglGetCurrentSurface") && LOAD(query_surface, "eglQuerySurface");
 }
 
 /* Looking for a library that is not loaded searches the disk, so each swap must not. */
@@ -139,24 +128,6 @@ bool driver_draws_to(enum binding binding, void *surface)
     const struct driver *driver = &drivers[binding];
     return surface ==
            (binding == BINDING_GLX ? driver->glx_drawable() : driver->egl_surface(EGL_DRAW));
-}
-
-bool driver_tells_buffer_age(enum binding binding, void *display, void *context)
-{
-    const struct driver *driver = &drivers[binding];
-    int screen = 0;
-    if (binding == BINDING_GLX)
-        driver->glx_query_context(display, context, GLX_SCREEN, &screen);
-    const char *extensions =
-        driver->query_string(display, binding == BINDING_GLX ? screen : EGL_EXTENSIONS);
-    return extensions &&
-           (strstr(extensions, "_EXT_buffer_age") || strstr(extensions, "EGL_KHR_partial_update"));
-}
-
-uint32_t driver_buffer_age(enum binding binding, void *display, void *surface)
-{
-    return query(binding, display, surface,
-                 binding == BINDING_GLX ? GLX_BACK_BUFFER_AGE_EXT : EGL_BUFFER_AGE_EXT);
 }
 
 const char *driver_renderer(enum binding binding)

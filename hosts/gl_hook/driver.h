@@ -22,12 +22,6 @@ lookback_color driver_surface_color(enum binding binding, void *display, void *s
 /* Whether the current context draws to the surface too. */
 bool driver_draws_to(enum binding binding, void *surface);
 
-/* Whether driver_buffer_age() may be called for this context's surfaces. */
-bool driver_tells_buffer_age(enum binding binding, void *display, void *context);
-/* How many swaps ago the back buffer was shown; zero if the driver promises nothing of it. It may
- * wait for a free buffer, as the game's next draw would. */
-uint32_t driver_buffer_age(enum binding binding, void *display, void *surface);
-
 /* Of the current context. */
 const char *driver_renderer(enum binding binding);
 struct size driver_viewport(enum binding binding);

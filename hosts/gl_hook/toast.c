@@ -41,17 +41,17 @@ struct functions {
 struct gl_toast {
     lookback_opengl_compositor *compositor; /* null if the context cannot have one */
     struct functions gl;
-    bool knows_age;
 
     /* The surface that it was last drawn on. */
     void *surface;
     struct size window, corner;
     lookback_color color;
 
-    /* What it covered, in the frame of each swap modulo MAX_AGE. */
-    uint32_t framebuffers[MAX_AGE], renderbuffers[MAX_AGE];
-    uint32_t swap_count;
-    uint32_t covered; /* bit n: the frame n swaps before this one has a toast */
+    /* The game's latest corner. It suits a back buffer of any age, since the game draws again
+     * whatever has changed meanwhile. */
+    uint32_t framebuffer, renderbuffer;
+    bool has_corner;     /* of the frame that is being swapped */
+    uint32_t swaps_left; /* until no buffer can hold a toast */
 };
 
 static struct gl_toast *create(const struct context *context)
@@ -78,9 +78,8 @@ static struct gl_toast *create(const struct context *context)
     toast->gl.name = (void (*)(__VA_ARGS__))options.get_proc_address("gl" #name);
     EACH_FUNCTION(LOAD)
 #undef LOAD
-    toast->gl.GenFramebuffers(MAX_AGE, toast->framebuffers);
-    toast->gl.GenRenderbuffers(MAX_AGE, toast->renderbuffers);
-    toast->knows_age = driver_tells_buffer_age(context->binding, context->display, context->handle);
+    toast->gl.GenFramebuffers(1, &toast->framebuffer);
+    toast->gl.GenRenderbuffers(1, &toast->renderbuffer);
     return toast;
 }
 
@@ -103,19 +102,16 @@ static void move_to(struct gl_toast *toast, const struct surface *surface)
     toast->surface = surface->handle;
     toast->corner = corner;
     toast->color = surface->color;
-    toast->covered = 0;
+    toast->swaps_left = 0;
 
     const struct functions *gl = &toast->gl;
     uint32_t games_renderbuffer = 0;
     gl->GetIntegerv(GL_RENDERBUFFER_BINDING, &games_renderbuffer);
-    for (int i = 0; i < MAX_AGE; i++) {
-        gl->BindRenderbuffer(GL_RENDERBUFFER, toast->renderbuffers[i]);
-        gl->RenderbufferStorage(GL_RENDERBUFFER, format_for(toast->color), corner.width,
-                                corner.height);
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, toast->framebuffers[i]);
-        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                    toast->renderbuffers[i]);
-    }
+    gl->BindRenderbuffer(GL_RENDERBUFFER, toast->renderbuffer);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, format_for(toast->color), corner.width, corner.height);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, toast->framebuffer);
+    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                toast->renderbuffer);
     gl->BindRenderbuffer(GL_RENDERBUFFER, games_renderbuffer);
 }
 
@@ -133,11 +129,11 @@ static lookback_result copy_corner(const struct gl_toast *toast, uint32_t from, 
 
 static lookback_result cover(struct gl_toast *toast, int64_t now_ns)
 {
-    const lookback_result result =
-        copy_corner(toast, 0, toast->framebuffers[toast->swap_count % MAX_AGE]);
-    if (result < 0)
+    const lookback_result result = copy_corner(toast, 0, toast->framebuffer);
+    toast->has_corner = result == LOOKBACK_OK;
+    if (!toast->has_corner || !toast_is_due(now_ns))
         return result;
-    toast->covered |= 1;
+    toast->swaps_left = MAX_AGE;
     const lookback_opengl_target target = {
         .struct_size = sizeof target,
         .flags = LOOKBACK_FRAME_BOTTOM_UP,
@@ -151,7 +147,8 @@ static lookback_result cover(struct gl_toast *toast, int64_t now_ns)
 
 void gl_toast_draw(struct context *context, const struct surface *surface, int64_t now_ns)
 {
-    if (!toast_is_due(now_ns) || !driver_draws_to(context->binding, surface->handle))
+    if (!(toast_is_due(now_ns) || gl_toast_lingers(context, surface)) ||
+        !driver_draws_to(context->binding, surface->handle))
         return;
     if (!context->toast)
         context->toast = create(context);
@@ -171,32 +168,26 @@ void gl_toast_draw(struct context *context, const struct surface *surface, int64
 bool gl_toast_lingers(const struct context *context, const struct surface *surface)
 {
     const struct gl_toast *toast = context->toast;
-    return toast && toast->covered && toast->surface == surface->handle;
+    return toast && toast->swaps_left && toast->surface == surface->handle;
 }
 
 void gl_toast_erase(struct context *context)
 {
     struct gl_toast *toast = context->toast;
-    if (!toast || !toast->covered)
+    if (!toast || !toast->swaps_left)
         return;
-    /* A driver that gives no age either keeps the buffer, or promises nothing of it. */
-    const uint32_t age = toast->knows_age
-                             ? driver_buffer_age(context->binding, context->display, toast->surface)
-                             : 0;
-    const uint32_t swaps_ago = age ? age - 1 : 0;
-    if (swaps_ago < MAX_AGE && (toast->covered >> swaps_ago & 1) &&
-        copy_corner(toast, toast->framebuffers[(toast->swap_count - swaps_ago) % MAX_AGE], 0) < 0)
+    if (toast->has_corner && copy_corner(toast, toast->framebuffer, 0) < 0)
         toast_give_up(lookback_error_message());
-    toast->swap_count++;
-    toast->covered = (toast->covered << 1) & ((1U << MAX_AGE) - 1);
+    toast->has_corner = false;
+    toast->swaps_left--;
 }
 
 void gl_toast_forget(struct context *context, bool is_current)
 {
     struct gl_toast *toast = context->toast;
     if (toast && toast->compositor && is_current) {
-        toast->gl.DeleteFramebuffers(MAX_AGE, toast->framebuffers);
-        toast->gl.DeleteRenderbuffers(MAX_AGE, toast->renderbuffers);
+        toast->gl.DeleteFramebuffers(1, &toast->framebuffer);
+        toast->gl.DeleteRenderbuffers(1, &toast->renderbuffer);
         lookback_opengl_compositor_destroy(toast->compositor);
     } else if (toast) {
         lookback_opengl_compositor_abandon(toast->compositor);

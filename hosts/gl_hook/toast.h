@@ -6,7 +6,7 @@
 
 #include "gl_hook/contexts.h"
 
-/* Before a swap of the main window. It does nothing unless a toast is due. */
+/* Before a swap of the main window. It does nothing unless a toast is due or lingers. */
 void gl_toast_draw(struct context *context, const struct surface *surface, int64_t now_ns);
 
 /* Whether any of the surface's buffers, or the screen, may still hold a toast. */
