@@ -77,7 +77,8 @@ static headless_image create_picture(headless *gpu, struct pixel_size size, VkFo
 
 static void start(enum overlay_scene scene, const headless *gpu, lookback_options options)
 {
-    struct contender *contender = running = &contenders[scene];
+    struct contender *contender = &contenders[scene];
+    running = contender;
     options.overlay = contender->overlay = scene_create(scene);
     const lookback_vulkan_options device = {sizeof device,        gpu->queue_family,
                                             instance_function,    gpu->instance,
@@ -96,7 +97,8 @@ static lookback_stats stats_of(const struct contender *contender)
 static void capture(enum overlay_scene scene, const headless *gpu, const headless_image *picture,
                     int number)
 {
-    struct contender *contender = running = &contenders[scene];
+    struct contender *contender = &contenders[scene];
+    running = contender;
     const lookback_vulkan_frame frame = {
         sizeof frame,
         .time_ns = number * LOOKBACK_SECOND / stats_of(contender).fps,

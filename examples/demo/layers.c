@@ -164,6 +164,13 @@ static void add_clip_only(list *to, const layers *drawn)
                              .y = CHAT_Y,
                              .width = CHAT_WIDTH,
                              .height = CHAT_HEIGHT});
+    /* The inset is a copy of the screen, so it shows the chat again. */
+    const float scale = INSET_WIDTH / 1280.0f;
+    add(to, (lookback_layer){.shape = LOOKBACK_SHAPE_REDACTION,
+                             .x = INSET_X + CHAT_X * scale,
+                             .y = INSET_Y + CHAT_Y * scale,
+                             .width = CHAT_WIDTH * scale,
+                             .height = CHAT_HEIGHT * scale});
     add_caption(to, "Chat, redacted", CHAT_X + CHAT_WIDTH / 2.0f, CHAT_Y + 44, 0.5f)->destination =
         LOOKBACK_TO_CLIP;
     add(to, (lookback_layer){.destination = LOOKBACK_TO_CLIP,

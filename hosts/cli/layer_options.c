@@ -97,12 +97,20 @@ const char *parse_overlay(const char *text, void *target)
 
 static int load_images(struct layer_options *options, lookback_image **images)
 {
+    /* Any desktop GPU can show this much, so no game starts only to have its frames dropped. */
+    int64_t pixels_left = (int64_t)LOOKBACK_MAX_IMAGE_SIDE * LOOKBACK_MAX_IMAGE_SIDE;
     for (int i = 0; i < options->layers.pictures.count; i++) {
         if (lookback_image_load(options->paths[i], &images[i]) < 0)
             return report_failure("--overlay: %s", lookback_error_message());
         struct region *region = &options->layers.pictures.list[i];
         region->width = (int32_t)lookback_image_width(images[i]);
         region->height = (int32_t)lookback_image_height(images[i]);
+        pixels_left -= (int64_t)region->width * region->height;
+        if (pixels_left < 0)
+            return report_failure("--overlay: with '%s' the images are too large together; they "
+                                  "may have %dx%d pixels in all",
+                                  options->paths[i], LOOKBACK_MAX_IMAGE_SIDE,
+                                  LOOKBACK_MAX_IMAGE_SIDE);
     }
     return EXIT_SUCCESS;
 }

@@ -221,10 +221,10 @@ lookback_result lb_draw_list_build(struct lb_draw_list *list, const struct lb_sc
     struct lb_view like = *view;
     for (size_t i = 0; i < LOOKBACK_MAX_TEXTURES; i++)
         like.textures[i].handle = 0;
-    if (scene->revision && scene->revision == list->scene_revision &&
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): unequal bytes only cost
-           time */
-        memcmp(&like, &list->view, sizeof like) == 0)
+    /* Equal numbers with unequal bytes only cost time. */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
+    const bool same_view = memcmp(&like, &list->view, sizeof like) == 0;
+    if (scene->revision && scene->revision == list->scene_revision && same_view)
         return LOOKBACK_SKIPPED;
 
     list->scene_revision = list->triangle_count = list->touched_tiles = list->shown_textures = 0;

@@ -89,20 +89,29 @@ static lookback_result start_again(struct lb_heap *heap, const struct lb_draw_li
     return LOOKBACK_OK;
 }
 
+/* Neighbouring triangles mostly share an image, so the last one found is remembered. */
+struct finding {
+    uint32_t use, place;
+};
+
+static void point(const struct lb_heap *heap, const struct lb_draw_list *list,
+                  struct lb_sampling *sampling, struct finding *last)
+{
+    if (!sampling->width || sampling->flags & LB_SAMPLE_HOST)
+        return;
+    if (sampling->source != last->use)
+        *last = (struct finding){sampling->source,
+                                 find(heap, list->uses.items[sampling->source]->id)->first_row *
+                                     LB_TEXEL_ROW};
+    sampling->source = last->place;
+}
+
 static void point_triangles(const struct lb_heap *heap, const struct lb_draw_list *list)
 {
-    uint32_t use = UINT32_MAX, place = 0;
-    for (size_t i = 0; i < 2 * (size_t)list->triangle_count; i++) {
-        struct lb_triangle *triangle = &lb_list_triangles(list)[i % list->triangle_count];
-        struct lb_sampling *sampling =
-            i < list->triangle_count ? &triangle->picture : &triangle->normal_map;
-        if (!sampling->width || sampling->flags & LB_SAMPLE_HOST)
-            continue;
-        if (sampling->source != use) {
-            use = sampling->source;
-            place = find(heap, list->uses.items[use]->id)->first_row * LB_TEXEL_ROW;
-        }
-        sampling->source = place;
+    struct finding picture = {UINT32_MAX}, normal_map = picture;
+    for (size_t i = 0; i < list->triangle_count; i++) {
+        point(heap, list, &lb_list_triangles(list)[i].picture, &picture);
+        point(heap, list, &lb_list_triangles(list)[i].normal_map, &normal_map);
     }
 }
 

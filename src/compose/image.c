@@ -87,6 +87,13 @@ static bool fill_levels(lookback_image *image, const lookback_pixels *pixels)
     return true;
 }
 
+static void free_image(lookback_image *image)
+{
+    for (size_t i = 0; i < LB_IMAGE_LEVELS; i++)
+        free(image->levels[i].rgba);
+    free(image);
+}
+
 static lookback_result read_pixels(lookback_pixels *pixels, const lookback_pixels *given)
 {
     LB_TRY(lb_read_sized(pixels, sizeof *pixels, given, "lookback_pixels"));
@@ -124,7 +131,7 @@ lookback_result lookback_image_create(const lookback_pixels *pixels, lookback_im
         return LB_OUT_OF_MEMORY();
     created->references = 1;
     if (!fill_levels(created, &checked)) {
-        lookback_image_release(created);
+        free_image(created);
         return LB_OUT_OF_MEMORY();
     }
     *image = created;
@@ -150,9 +157,6 @@ lookback_image *lb_image_retain(lookback_image *image)
 
 void lookback_image_release(lookback_image *image)
 {
-    if (!image || --image->references)
-        return;
-    for (size_t i = 0; i < LB_IMAGE_LEVELS; i++)
-        free(image->levels[i].rgba);
-    free(image);
+    if (image && --image->references == 0)
+        free_image(image);
 }

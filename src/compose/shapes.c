@@ -60,9 +60,7 @@ void lb_triangulate(const lookback_layer *layer, const struct lb_placement *box,
 {
     if (box->size.x < 1e-6 || box->size.y < 1e-6)
         return;
-    struct outline outline; /* too large to clear for each layer */
-    outline.sides = layer->sides;
-    outline.size = box->size;
+    struct outline outline = {layer->sides, box->size};
     for (uint32_t i = 0; i < outline.sides; i++) {
         const struct lb_point share = corner_share(layer, i);
         outline.outer[i] = outline.inner[i] =

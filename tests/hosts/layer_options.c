@@ -115,6 +115,10 @@ static void mistakes_are_refused_before_anything_starts(void **state)
     }
     check_refused(ENCODE "--redact 256,0,8,8", 2, "outside the clip, which is 256x144");
     check_refused(ENCODE "--overlay cut.png@0,0", 1, "cut.png");
+    command_free(
+        shell("ffmpeg -v error -f lavfi -i color=size=1024x1024 -frames:v 1 large.png", 0));
+    check_refused("lookback run $(yes -- '--overlay large.png@0,0' | head -17) -- touch started", 1,
+                  "too large together");
     assert_false(file_exists("started") || file_exists("out.mp4"));
 }
 
