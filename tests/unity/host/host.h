@@ -1,0 +1,111 @@
+/* A stand-in for Unity's native side: libunity-host.so, for C tests and for P/Invoke. It loads a
+ * plug-in, serves Unity's interfaces over a real device, and notes every rule that the plug-in
+ * breaks. It knows nothing of Lookback.
+ *
+ * There is one host in a process. Call it from one thread, which plays Unity's main thread. Calls
+ * marked "queued" return at once, and run in order on the render thread; those marked "waits" first
+ * let that thread catch up. Every truth value is an int32_t. A call that fails gives zero, and
+ * leaves its reason among the broken rules.
+ */
+#ifndef TESTS_UNITY_HOST_H
+#define TESTS_UNITY_HOST_H
+
+#include <stdint.h>
+
+#define UNITY_HOST_API __attribute__((visibility("default")))
+
+/* ---- The plug-in --------------------------------------------------------------------------- */
+
+/* Opens the library and calls its UnityPluginLoad(). Before unity_host_start() that is a preload,
+ * and after it a late load. `path` may be a bare file name, as for dlopen(). Waits. */
+UNITY_HOST_API int32_t unity_host_load(const char *path);
+/* An export of the plug-in, or null. */
+UNITY_HOST_API void *unity_host_symbol(const char *name);
+/* Calls UnityPluginUnload(), with or without a device, and closes the library. Waits. */
+UNITY_HOST_API void unity_host_unload(void);
+
+/* ---- The device ---------------------------------------------------------------------------- */
+
+/* The numbers are those of UnityGfxRenderer, and of GraphicsDeviceType in C#. */
+typedef enum unity_host_renderer {
+    UNITY_HOST_DIRECT3D11 = 2, /* only the name: textures are plain memory, and events run */
+    UNITY_HOST_NULL = 4,       /* likewise */
+    UNITY_HOST_OPENGL_ES = 11,
+    UNITY_HOST_OPENGL_CORE = 17,
+    UNITY_HOST_VULKAN = 21
+} unity_host_renderer;
+
+typedef enum unity_host_flags {
+    UNITY_HOST_VULKAN_V1_ONLY = 1 << 0, /* no IUnityGraphicsVulkanV2 */
+    UNITY_HOST_NO_LOG = 1 << 1,         /* no IUnityLog */
+    UNITY_HOST_THREE_FRAMES = 1 << 2    /* in flight, rather than two */
+} unity_host_flags;
+
+/* Starts the render thread and the device, and sends Initialize. Waits. */
+UNITY_HOST_API int32_t unity_host_start(unity_host_renderer renderer, uint32_t flags);
+/* Sends BeforeReset and AfterReset. Textures keep their contents, but on Vulkan their native
+ * pointers change. Waits. */
+UNITY_HOST_API void unity_host_reset_device(void);
+/* Sends Shutdown with whatever is in flight, and then destroys the textures and the device, looking
+ * for leaks. Another may then be started. Waits. */
+UNITY_HOST_API void unity_host_stop(void);
+
+/* ---- Textures ------------------------------------------------------------------------------ */
+
+typedef enum unity_host_format {
+    UNITY_HOST_RGBA8 = 0,
+    UNITY_HOST_RGBA8_SRGB = 1,
+    UNITY_HOST_BGRA8 = 2, /* on OpenGL these two are the two above */
+    UNITY_HOST_BGRA8_SRGB = 3,
+    UNITY_HOST_RGBA16F = 4
+} unity_host_format;
+
+/* A render texture, transparent black at first. `samples` is 1 or 4. Returns its id. Waits. */
+UNITY_HOST_API uint32_t unity_host_create_texture(uint32_t width, uint32_t height,
+                                                  unity_host_format format, uint32_t samples);
+/* Queued. The image itself lasts until the frames that used it have finished. */
+UNITY_HOST_API void unity_host_destroy_texture(uint32_t texture);
+
+/* Pixels are R, G, B and A bytes whatever the format, packed tightly, with the rows in the order of
+ * the texture's memory. They are the stored values: no curve is applied, and 255 is 1.0. */
+
+/* Queued; the pixels are copied. Not for a multisampled texture. */
+UNITY_HOST_API void unity_host_fill_texture(uint32_t texture, const uint8_t *pixels);
+/* Queued. `color` is 0xRRGGBBAA. */
+UNITY_HOST_API void unity_host_clear_texture(uint32_t texture, uint32_t color);
+/* Resolves it if need be. Waits, for the GPU too, but ends no frame. */
+UNITY_HOST_API int32_t unity_host_read_texture(uint32_t texture, uint8_t *pixels);
+
+/* Texture.GetNativeTexturePtr(), which for a multisampled texture is its resolved twin. Waits. */
+UNITY_HOST_API void *unity_host_native_texture(uint32_t texture);
+/* RenderBuffer.GetNativeRenderBufferPtr() of its colour. Waits. */
+UNITY_HOST_API void *unity_host_native_render_buffer(uint32_t texture);
+
+/* ---- Frames -------------------------------------------------------------------------------- */
+
+/* Queued. Zero is the back buffer, which is set at the start of each frame. A multisampled target
+ * is resolved when another takes its place. */
+UNITY_HOST_API void unity_host_set_render_target(uint32_t texture);
+/* CommandBuffer.IssuePluginEventAndData(). Queued. */
+UNITY_HOST_API void unity_host_issue_event(void (*callback)(int event_id, void *data),
+                                           int32_t event_id, void *data);
+/* Submits the frame. Queued, but the main thread then waits until it is at most one frame ahead,
+ * unless the render thread is held. */
+UNITY_HOST_API void unity_host_end_frame(void);
+/* Only waits. It submits nothing. */
+UNITY_HOST_API void unity_host_wait(void);
+/* While held, the render thread starts nothing that is queued. A call that waits lets it go. */
+UNITY_HOST_API void unity_host_hold(int32_t held);
+
+/* ---- What happened ------------------------------------------------------------------------- */
+
+/* Each removes the oldest entry, copies it as UTF-8 with a null after it, cut to `capacity`, and
+ * returns whether there was one. They do not wait, and any thread may call them. */
+
+/* Unity's console. `*type` is a UnityLogType: 0 error, 2 warning, 3 log, 4 exception. */
+UNITY_HOST_API int32_t unity_host_take_log(int32_t *type, char *text, uint32_t capacity);
+/* Broken rules, the validation layer's and OpenGL's messages included. A test should fail if there
+ * is one after unity_host_stop() and unity_host_unload(). */
+UNITY_HOST_API int32_t unity_host_take_broken_rule(char *text, uint32_t capacity);
+
+#endif
