@@ -81,6 +81,10 @@ typedef enum lookback_result {
  * that thread's next call into Lookback. */
 LOOKBACK_API const char *lookback_error_message(void);
 
+/* Replaces that sentence with a copy of yours, for a wrapper whose own errors are to be read in the
+ * same way. Null is empty text. Real-time. */
+LOOKBACK_API void lookback_set_error_message(const char *message);
+
 /* The library's version, such as "0.1.0". Any thread. */
 LOOKBACK_API const char *lookback_version(void);
 

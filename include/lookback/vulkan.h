@@ -96,6 +96,12 @@ LOOKBACK_API lookback_result lookback_vulkan_create(lookback_recorder *recorder,
  * Any thread, with no capture under way. Null is ignored. */
 LOOKBACK_API void lookback_vulkan_destroy(lookback_vulkan *source);
 
+/* For when command buffers that you lent may still be pending. Encodes the frames reported
+ * finished, drops the rest and leaves the recorder, which may then be destroyed or take another
+ * source. All that those commands use is kept until you destroy the source. Any thread, with no
+ * capture under way. Null is ignored. */
+LOOKBACK_API void lookback_vulkan_detach(lookback_vulkan *source);
+
 /* Offers a frame, and submits the pass to your queue. Size and format may change at any time. On
  * any result but LOOKBACK_OK nothing was submitted, and no semaphore is waited for or signalled.
  * One thread at a time; real-time. */

@@ -13,6 +13,11 @@ const char *lookback_error_message(void)
     return last_message;
 }
 
+void lookback_set_error_message(const char *message)
+{
+    lb_set_error("%s", message ? message : "");
+}
+
 void lb_set_error(const char *format, ...)
 {
     char message[LB_MESSAGE_SIZE];

@@ -143,7 +143,10 @@ static void retire_oldest(struct lb_video *video)
 
 static void close_encoder(struct lb_video *video)
 {
-    lb_encoding_close(&video->encoding, video->gpu_stuck);
+    const bool keep = video->stop_deadline_ns && video->source->keeps_encoder;
+    if (keep)
+        video->source->kept_encoder = video->encoding.encoder;
+    lb_encoding_close(&video->encoding, keep || video->gpu_stuck);
     video->phase =
         video->failure < 0 || video->stop_deadline_ns ? LB_VIDEO_ENDED : LB_VIDEO_OPENING;
 }

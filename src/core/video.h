@@ -18,6 +18,9 @@ struct lb_source {
     const struct lb_source_class *type;
     struct lb_video *video;
     bool opens_in_background; /* attaching never waits for the encoder */
+    /* Detaching leaves the encoder open, in `kept_encoder`, for the source to close. */
+    atomic_bool keeps_encoder;
+    struct lb_video_encoder *kept_encoder;
 };
 
 struct lb_source_class {

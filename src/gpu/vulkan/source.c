@@ -42,6 +42,7 @@ struct lookback_vulkan {
     struct slot slots[LB_SLOT_COUNT];
     lb_wakeup *reported;
     lookback_overlay *overlay; /* the recorder's, or null */
+    bool gpu_stuck;            /* at detaching, so nothing can be freed */
 
     /* The capturing thread's. */
     struct lb_vk_overlay drawn;
@@ -98,7 +99,7 @@ static lookback_result finish(struct lb_source *base, unsigned slot, struct lb_s
 {
     lookback_vulkan *source = (lookback_vulkan *)base;
     const lookback_result result = wait_for_slot(source, &source->slots[slot], timeout_ns);
-    if (result != LOOKBACK_PENDING)
+    if (result != LOOKBACK_PENDING && !base->keeps_encoder)
         destroy_own_view(&source->vk, &source->slots[slot]);
     if (result != LOOKBACK_OK)
         return result;
@@ -183,15 +184,35 @@ static void report_frames(lookback_vulkan *source, uint64_t first, uint64_t last
         lb_wakeup_post(source->reported);
 }
 
+static void detach(lookback_vulkan *source, bool may_be_pending)
+{
+    if (!source->base.video)
+        return;
+    source->base.keeps_encoder = may_be_pending;
+    report_frames(source, 0, UINT64_MAX, REPORT_ABANDONED);
+    source->gpu_stuck = !lb_source_detach(&source->base);
+}
+
+void lookback_vulkan_detach(lookback_vulkan *source)
+{
+    if (source)
+        detach(source, true);
+}
+
 void lookback_vulkan_destroy(lookback_vulkan *source)
 {
     if (!source)
         return;
     const struct lb_vk_device *vk = &source->vk;
-    report_frames(source, 0, UINT64_MAX, REPORT_ABANDONED);
-    if (lb_source_detach(&source->base)) {
-        for (size_t i = 0; i < LB_SLOT_COUNT; i++)
+    detach(source, false);
+    if (!source->gpu_stuck) {
+        struct lb_video_encoder *encoder = source->base.kept_encoder;
+        if (encoder)
+            encoder->type->close(encoder);
+        for (size_t i = 0; i < LB_SLOT_COUNT; i++) {
+            destroy_own_view(vk, &source->slots[i]);
             vk->DestroyFence(vk->handle, source->slots[i].fence, NULL);
+        }
         lb_vk_submissions_destroy(&source->submissions, vk);
         lb_vk_pass_destroy(&source->pass, vk);
         lb_vk_overlay_destroy(&source->drawn, vk);
@@ -234,6 +255,8 @@ static lookback_result begin(lookback_vulkan *source, enum lending lending,
                              const lookback_vulkan_frame *given, struct lb_vk_frame *frame,
                              struct lb_capture *capture)
 {
+    if (!source->base.video)
+        return LB_FAIL(LOOKBACK_ERROR_INVALID, "The source is detached; destroy it.");
     if (source->device_lost) {
         lb_vk_check(VK_ERROR_DEVICE_LOST, "vkQueueSubmit");
         return LOOKBACK_ERROR_GPU;
