@@ -2,10 +2,10 @@
  * the public functions of <lookback/lookback.h>, <lookback/cpu.h> and <lookback/overlay.h>, whose
  * conventions apply here.
  *
- * Unity runs an event later, on its render thread, or never. So nothing here gives the render thread
- * a pointer into managed memory: a request is copied, and its event carries only a ticket. Recorders
- * and overlays are the plug-in's, under ids that are never reused, so an event that comes after one
- * was closed does nothing. Nothing calls back into C#.
+ * Unity runs an event later, on its render thread, or never. So nothing here gives the render
+ * thread a pointer into managed memory: a request is copied, and its event carries only a ticket.
+ * Recorders and overlays are the plug-in's, under ids that are never reused, so an event that comes
+ * after one was closed does nothing. Nothing calls back into C#.
  *
  * Every function may be called from any thread, and none waits for the render thread.
  */
@@ -113,7 +113,10 @@ typedef struct lookback_unity_draw {
     lookback_unity_texture textures[LOOKBACK_MAX_TEXTURES];
 } lookback_unity_draw;
 
-/* A copy between render targets. Each is a texture, or else a render buffer. */
+/* A copy between render targets. Each is a texture, or else a render buffer, and needs its size
+ * either way. OpenGL cannot reach a render buffer, so there one means the render target that is
+ * set.
+ */
 typedef struct lookback_unity_copy {
     uint32_t struct_size;
     uint32_t flags; /* LOOKBACK_LAYER_NEAREST or zero */
@@ -124,8 +127,8 @@ typedef struct lookback_unity_copy {
 } lookback_unity_copy;
 
 /* All four are real-time. They give LOOKBACK_SKIPPED, and no event, if there is no back end. */
-LOOKBACK_UNITY_API lookback_result lookback_unity_request_capture(
-    const lookback_unity_capture *capture, lookback_unity_event *event);
+LOOKBACK_UNITY_API lookback_result
+lookback_unity_request_capture(const lookback_unity_capture *capture, lookback_unity_event *event);
 LOOKBACK_UNITY_API lookback_result lookback_unity_request_draw(const lookback_unity_draw *draw,
                                                                lookback_unity_event *event);
 LOOKBACK_UNITY_API lookback_result lookback_unity_request_copy(const lookback_unity_copy *copy,

@@ -1,0 +1,41 @@
+/* What the plug-in needs of a graphics API. At most one back end is started at a time. Events,
+ * starting and stopping never overlap one another. */
+#ifndef LOOKBACK_UNITY_BACKEND_H
+#define LOOKBACK_UNITY_BACKEND_H
+
+#include "unity/abi.h"
+#include "unity/plugin.h"
+
+/* Each has a reserved event ID: the first one plus this. */
+enum event_kind { EVENT_CAPTURE, EVENT_DRAW, EVENT_COPY, EVENT_POLL, EVENT_KINDS };
+
+struct backend {
+    lookback_unity_backend kind;
+    bool survives_reset;  /* it need not be stopped for one */
+    bool opens_on_worker; /* or else open_source() runs in the first capture event */
+
+    /* In a device event. Stopping is settle(), then close_source() for each, then stop(). With
+     * `device_lives`, Unity may yet submit what it has recorded. */
+    lookback_result (*start)(const struct unity_interfaces *unity, int first_event_id);
+    void (*settle)(bool device_lives); /* optional */
+    void (*stop)(void);
+
+    lookback_result (*open_source)(lookback_recorder *recorder, void **source);
+    /* On the recorder's worker, with no capture under way. It leaves the recorder without waiting
+     * for the render thread, and frees the source once that is safe. */
+    void (*close_source)(void *source);
+
+    /* In an event. */
+    lookback_result (*capture)(void *source, const lookback_unity_capture *capture);
+    lookback_result (*draw)(lookback_overlay *overlay, const lookback_unity_draw *draw);
+    lookback_result (*copy)(const lookback_unity_copy *copy);
+    lookback_result (*poll)(void);
+    /* Optional: before each of those, and before an open_source() that is not on a worker. */
+    lookback_result (*begin_event)(void);
+
+    bool (*wants_poll)(void); /* any thread, even when stopped; real-time */
+};
+
+extern const struct backend vulkan_backend, opengl_backend;
+
+#endif
