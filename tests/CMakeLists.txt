@@ -70,6 +70,7 @@ add_subdirectory(embedding)
 if(LOOKBACK_BUILD_TOOLS)
     add_subdirectory(hosts)
     add_subdirectory(offline)
+    add_subdirectory(unity)
 endif()
 # A sanitizer adds exports of its own, and programs built without it cannot use the library.
 if(NOT LOOKBACK_SANITIZE)

@@ -2,11 +2,11 @@
 add_library(lookback_test_rig STATIC game.c gate.c results.c source_cpu.c)
 target_link_libraries(lookback_test_rig PUBLIC lookback lookback_test_support)
 
-add_library(lookback_test_vulkan STATIC source_vulkan.c texels.c vulkan_host.c)
+add_library(lookback_test_vulkan STATIC curves.c source_vulkan.c texels.c vulkan_host.c)
 target_link_libraries(lookback_test_vulkan PUBLIC lookback_test_rig lookback_headless)
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-add_library(lookback_test_opengl STATIC egl_display.c opengl_host.c source_opengl.c)
+add_library(lookback_test_opengl STATIC egl_display.c opengl_host.c opengl_readings.c source_opengl.c)
 target_link_libraries(lookback_test_opengl PUBLIC lookback_test_rig OpenGL::OpenGL OpenGL::EGL)
 
 # An object library, so that it replaces pwrite() only in the tests that ask for it.

@@ -34,3 +34,22 @@ EGLDisplay egl_open_display(bool prefer_gpu)
     EGLDisplay display = prefer_gpu ? open_gpu() : EGL_NO_DISPLAY;
     return display ? display : open_platform(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
 }
+
+EGLContext egl_create_debug_context(EGLDisplay display, EGLConfig config, EGLContext shared,
+                                    EGLint profile)
+{
+    eglBindAPI(profile ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
+    /* Newest first, since some drivers give no more than is asked for. */
+    static const int versions[] = {46, 45, 33, 32, 30};
+    EGLContext context = EGL_NO_CONTEXT;
+    for (size_t i = 0; i < sizeof versions / sizeof versions[0] && !context; i++) {
+        // clang-format off
+        const EGLint attributes[] = {
+            EGL_CONTEXT_MAJOR_VERSION, versions[i] / 10, EGL_CONTEXT_MINOR_VERSION, versions[i] % 10,
+            EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR,
+            profile ? EGL_CONTEXT_OPENGL_PROFILE_MASK : EGL_NONE, profile, EGL_NONE};
+        // clang-format on
+        context = eglCreateContext(display, config, shared, attributes);
+    }
+    return context;
+}

@@ -11,4 +11,9 @@
  * initialised, or is EGL_NO_DISPLAY. */
 EGLDisplay egl_open_display(bool prefer_gpu);
 
+/* The newest debug context that the driver gives, or EGL_NO_CONTEXT. `profile` is a bit of
+ * EGL_CONTEXT_OPENGL_PROFILE_MASK, or zero for OpenGL ES. */
+EGLContext egl_create_debug_context(EGLDisplay display, EGLConfig config, EGLContext shared,
+                                    EGLint profile);
+
 #endif

@@ -112,24 +112,12 @@ static EGLConfig find_config(opengl_api api, opengl_window window)
 
 static EGLContext create_context(opengl_api api, EGLConfig config)
 {
-    const bool es = api == OPENGL_ES;
     const EGLint mask = api == OPENGL_CORE ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
                                            : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-    eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-    /* Newest first, since some drivers give no more than is asked for. */
-    static const int versions[] = {46, 45, 33, 32, 30};
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        // clang-format off
-        const EGLint attributes[] = {
-            EGL_CONTEXT_MAJOR_VERSION, versions[i] / 10, EGL_CONTEXT_MINOR_VERSION, versions[i] % 10,
-            EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR,
-            es ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK, mask, EGL_NONE};
-        // clang-format on
-        EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes);
-        if (context)
-            return context;
-    }
-    fail_at(__FILE__, __LINE__, "EGL makes no context: 0x%X", eglGetError());
+    EGLContext context =
+        egl_create_debug_context(display, config, EGL_NO_CONTEXT, api == OPENGL_ES ? 0 : mask);
+    check(context, "EGL makes no context: 0x%X", eglGetError());
+    return context;
 }
 
 opengl_host *opengl_host_create(const opengl_profile *profile, const opengl_window *window)

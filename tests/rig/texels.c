@@ -68,15 +68,3 @@ void texel_store(VkFormat format, const double color[3], uint8_t *texel)
     uint64_t little_endian = pack(format, color[0], color[1], color[2]);
     memcpy(texel, &little_endian, texel_bytes(format));
 }
-
-double srgb_to_linear(double encoded)
-{
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-/* SMPTE ST 2084. */
-double nits_to_pq(double nits)
-{
-    double power = pow(nits / 10000, 2610.0 / 16384);
-    return pow((3424 + 2413 * 32 * power) / (4096 + 2392 * 32 * power), 2523.0 / 32);
-}

@@ -38,7 +38,9 @@ typedef enum unity_host_renderer {
 typedef enum unity_host_flags {
     UNITY_HOST_VULKAN_V1_ONLY = 1 << 0, /* no IUnityGraphicsVulkanV2 */
     UNITY_HOST_NO_LOG = 1 << 1,         /* no IUnityLog */
-    UNITY_HOST_THREE_FRAMES = 1 << 2    /* in flight, rather than two */
+    UNITY_HOST_THREE_FRAMES = 1 << 2,   /* in flight, rather than two */
+    /* Vulkan: the GPU runs each frame only when someone waits for it or submits after it. */
+    UNITY_HOST_SLOW_GPU = 1 << 3
 } unity_host_flags;
 
 /* Starts the render thread and the device, and sends Initialize. Waits. */
@@ -46,9 +48,11 @@ UNITY_HOST_API int32_t unity_host_start(unity_host_renderer renderer, uint32_t f
 /* Sends BeforeReset and AfterReset. Textures keep their contents, but on Vulkan their native
  * pointers change. Waits. */
 UNITY_HOST_API void unity_host_reset_device(void);
-/* Sends Shutdown with whatever is in flight, and then destroys the textures and the device, looking
- * for leaks. Another may then be started. Waits. */
+/* Sends Shutdown with frames in flight, drops an unended one, destroys the textures and the device,
+ * looking for leaks. Another may then be started. Waits. */
 UNITY_HOST_API void unity_host_stop(void);
+/* The Vulkan or OpenGL objects that the plug-in has now. Waits. */
+UNITY_HOST_API uint32_t unity_host_count_objects(void);
 
 /* ---- Textures ------------------------------------------------------------------------------ */
 
@@ -64,28 +68,28 @@ typedef enum unity_host_format {
 UNITY_HOST_API uint32_t unity_host_create_texture(uint32_t width, uint32_t height,
                                                   unity_host_format format, uint32_t samples);
 /* Queued. The image itself lasts until the frames that used it have finished. */
-UNITY_HOST_API void unity_host_destroy_texture(uint32_t texture);
+UNITY_HOST_API void unity_host_destroy_texture(uint32_t texture_id);
 
 /* Pixels are R, G, B and A bytes whatever the format, packed tightly, with the rows in the order of
  * the texture's memory. They are the stored values: no curve is applied, and 255 is 1.0. */
 
 /* Queued; the pixels are copied. Not for a multisampled texture. */
-UNITY_HOST_API void unity_host_fill_texture(uint32_t texture, const uint8_t *pixels);
+UNITY_HOST_API void unity_host_fill_texture(uint32_t texture_id, const uint8_t *pixels);
 /* Queued. `color` is 0xRRGGBBAA. */
-UNITY_HOST_API void unity_host_clear_texture(uint32_t texture, uint32_t color);
+UNITY_HOST_API void unity_host_clear_texture(uint32_t texture_id, uint32_t color);
 /* Resolves it if need be. Waits, for the GPU too, but ends no frame. */
-UNITY_HOST_API int32_t unity_host_read_texture(uint32_t texture, uint8_t *pixels);
+UNITY_HOST_API int32_t unity_host_read_texture(uint32_t texture_id, uint8_t *pixels);
 
 /* Texture.GetNativeTexturePtr(), which for a multisampled texture is its resolved twin. Waits. */
-UNITY_HOST_API void *unity_host_native_texture(uint32_t texture);
+UNITY_HOST_API void *unity_host_native_texture(uint32_t texture_id);
 /* RenderBuffer.GetNativeRenderBufferPtr() of its colour. Waits. */
-UNITY_HOST_API void *unity_host_native_render_buffer(uint32_t texture);
+UNITY_HOST_API void *unity_host_native_render_buffer(uint32_t texture_id);
 
 /* ---- Frames -------------------------------------------------------------------------------- */
 
 /* Queued. Zero is the back buffer, which is set at the start of each frame. A multisampled target
  * is resolved when another takes its place. */
-UNITY_HOST_API void unity_host_set_render_target(uint32_t texture);
+UNITY_HOST_API void unity_host_set_render_target(uint32_t texture_id);
 /* CommandBuffer.IssuePluginEventAndData(). Queued. */
 UNITY_HOST_API void unity_host_issue_event(void (*callback)(int event_id, void *data),
                                            int32_t event_id, void *data);
