@@ -45,21 +45,25 @@ bool lb_await_moment(lookback_recorder *recorder, const struct lb_moment *moment
     return reached;
 }
 
-static bool is_gpu_hung(const lookback_recorder *recorder)
+/* An idle host may report its last frames only because of the save, so it gets its time anew. */
+static bool is_gpu_hung(const lookback_recorder *recorder, int64_t began_ns)
 {
     const int64_t since_ns = recorder->drawing_since_ns;
-    return since_ns && (recorder->awaiting_host || !lb_is_offline(recorder)) &&
-           lb_monotonic_ns() - since_ns > LIVE_GPU_PATIENCE_NS;
+    const bool awaiting_host = recorder->awaiting_host;
+    return since_ns && (awaiting_host || !lb_is_offline(recorder)) &&
+           lb_monotonic_ns() - LB_MAX(since_ns, awaiting_host ? began_ns : 0) >
+               LIVE_GPU_PATIENCE_NS;
 }
 
 void lb_settle_moment(lookback_recorder *recorder, const struct lb_moment *moment,
                       const atomic_bool *cancel)
 {
+    const int64_t began_ns = lb_monotonic_ns();
     const int64_t deadline_ns =
         lb_deadline(lb_is_offline(recorder) ? OFFLINE_PATIENCE_NS : LIVE_PATIENCE_NS);
     while (!lb_await_moment(recorder, moment, lb_deadline(POLL_NS)))
         if (*cancel || recorder->cancel_jobs || lb_monotonic_ns() > deadline_ns ||
-            (is_gpu_hung(recorder) && is_all_but_video_stored(recorder, moment)))
+            (is_gpu_hung(recorder, began_ns) && is_all_but_video_stored(recorder, moment)))
             return;
 }
 

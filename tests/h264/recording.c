@@ -45,6 +45,16 @@ static void it_needs_no_ffmpeg_and_gives_a_key_frame_on_demand(void **state)
     check_game_finishes_with(running, 7, 11);
 }
 
+static void without_ffmpeg_sound_is_counted_as_dropped_and_the_picture_is_saved(void **state)
+{
+    (void)state;
+    game *running = game_start(&vulkan_queue_source, OURS(.module_directory = "."));
+    game_play(running, 12);
+    check_ok(lookback_flush(running->recorder, LOOKBACK_FOREVER));
+    assert_true(game_stats(running).audio_frames_dropped > 0);
+    check_game_finishes_with(running, 0, 11);
+}
+
 /* Reports the frame abandoned, whether or not it was. */
 static void abandon_frame(game *running, bool runs_anyway)
 {
@@ -354,6 +364,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         scratch_test(every_way_of_submitting_gives_the_clip_and_moves_only_its_bytes),
         scratch_test(it_needs_no_ffmpeg_and_gives_a_key_frame_on_demand),
+        scratch_test(without_ffmpeg_sound_is_counted_as_dropped_and_the_picture_is_saved),
         scratch_test(abandoned_frames_spoil_no_others),
         scratch_test(with_an_encode_queue_a_frame_that_does_not_fit_is_tried_again),
         scratch_test(a_blocked_encode_queue_costs_frames_but_never_holds_up_the_game),

@@ -244,6 +244,16 @@ static void each_thread_has_its_own_error_message(void **state)
     check_contains(lookback_error_message(), "betamax");
 }
 
+static void a_wrapper_can_set_the_error_message(void **state)
+{
+    (void)state;
+    lookback_set_error_message("100%s wrong");
+    lookback_set_error_message(lookback_error_message());
+    assert_string_equal(lookback_error_message(), "100%s wrong");
+    lookback_set_error_message(NULL);
+    assert_string_equal(lookback_error_message(), "");
+}
+
 static void the_version_is_the_headers(void **state)
 {
     (void)state;
@@ -266,6 +276,7 @@ int main(int argc, char **argv)
         scratch_test(bad_sound_is_refused_and_costs_no_other),
         scratch_test(null_arguments_are_errors_rather_than_crashes),
         scratch_test(each_thread_has_its_own_error_message),
+        scratch_test(a_wrapper_can_set_the_error_message),
         scratch_test(the_version_is_the_headers),
     };
     return run_test_program(argc, argv, tests);

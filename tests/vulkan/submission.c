@@ -268,6 +268,53 @@ static void frames_never_reported_are_dropped_with_the_source(void **state)
     check_game_finishes_with(running, 0, 2);
 }
 
+static void a_save_waits_for_a_frame_that_an_idle_host_reports_late(void **state)
+{
+    (void)state;
+    game *running = game_start(&vulkan_commands_source, NULL);
+    vulkan_host *host = running->source;
+    game_play(running, 3);
+    check_ok(record_unreported(running, true));
+    /* This one gives up on the frame, which has then been awaited for long enough to look hung. */
+    clip *saved = game_save(running, NULL);
+    check_barcodes(saved, 0, 2);
+    clip_free(saved);
+
+    lookback_job *job = game_start_saving(running, NULL);
+    check_result(lookback_job_wait(job, 60 * LOOKBACK_MILLISECOND), LOOKBACK_PENDING);
+    lookback_vulkan_finished(host->source, host->serial);
+    saved = finish_saving(job);
+    check_barcodes(saved, 0, 3);
+    clip_free(saved);
+    game_end(running);
+}
+
+/* The validation layer objects to a command buffer whose objects have been destroyed. */
+static void a_detached_source_keeps_what_its_commands_use(void **state)
+{
+    (void)state;
+    game *running = game_start(&vulkan_commands_source, NULL);
+    vulkan_host *host = running->source;
+    game_play(running, 3);
+    headless_image image = game_draw_image(running, layout);
+    lookback_vulkan_frame frame = game_next_frame(running, &image);
+    frame.view = VK_NULL_HANDLE;
+    VkCommandBuffer commands = vulkan_host_begin(host);
+    check_ok(lookback_vulkan_record(host->source, &frame, commands, ++host->serial));
+
+    lookback_vulkan_detach(host->source);
+    check_error(lookback_vulkan_record(host->source, &frame, commands, host->serial),
+                LOOKBACK_ERROR_INVALID, "detached");
+    lookback_job *job = game_start_saving(running, NULL);
+    game_end_with_source(running);
+    vulkan_host_finish(host);
+    headless_image_destroy(&host->gpu, &image);
+    vulkan_host_destroy(host);
+    clip *saved = finish_saving(job);
+    check_barcodes(saved, 0, 2);
+    clip_free(saved);
+}
+
 /* With everything in one buffer, synchronisation validation sees both of Lookback's barriers. */
 static void the_game_may_overwrite_its_image_before_and_after_the_pass(void **state)
 {
@@ -353,6 +400,8 @@ int main(int argc, char **argv)
         scratch_test(frames_wait_to_be_reported_finished_and_only_four_can),
         scratch_test(an_abandoned_frame_is_left_out_and_frees_its_place),
         scratch_test(frames_never_reported_are_dropped_with_the_source),
+        scratch_test(a_save_waits_for_a_frame_that_an_idle_host_reports_late),
+        scratch_test(a_detached_source_keeps_what_its_commands_use),
         scratch_test(the_game_may_overwrite_its_image_before_and_after_the_pass),
         scratch_test(kept_commands_follow_the_image_and_how_it_is_described),
         scratch_test(only_nv12_reaches_the_host),
