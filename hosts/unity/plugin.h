@@ -65,7 +65,8 @@ LOOKBACK_UNITY_API lookback_result lookback_unity_open_recorder(const lookback_o
                                                                 uint32_t *id,
                                                                 lookback_recorder **recorder);
 
-/* Returns at once. Saves and recordings are completed in the background. */
+/* Returns at once. A worker then does lookback_destroy(), which finishes recordings and gives saves
+ * five seconds. */
 LOOKBACK_UNITY_API void lookback_unity_close_recorder(uint32_t id);
 
 /* Closed recorders that are not yet destroyed, and so may still hold their ring files. */
