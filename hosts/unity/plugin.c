@@ -37,11 +37,13 @@ static const struct backend *backend_for(enum unity_renderer renderer)
 static void start_device(void)
 {
     const enum unity_renderer renderer = graphics->get_renderer();
-    if (offered != LOOKBACK_UNITY_NO_DEVICE || renderer == UNITY_RENDERER_NULL)
+    const struct backend *wanted = backend_for(renderer);
+    /* A back end that failed at loading gets another try: the device may not have been ready. */
+    const bool is_repeat = offered != LOOKBACK_UNITY_NO_DEVICE && (backend || !wanted);
+    if (renderer == UNITY_RENDERER_NULL || is_repeat)
         return;
     console_forget();
     requests_forget_all();
-    const struct backend *wanted = backend_for(renderer);
     if (wanted && !backend) {
         const lookback_result result = wanted->start(unity, first_event_id);
         console_report(result);
