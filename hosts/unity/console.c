@@ -41,6 +41,25 @@ static bool is_news(const char *message)
     return false;
 }
 
+/* Unity takes UTF-8, but a path may be any bytes, and a long message is cut at any byte. */
+static void repair_utf8(unsigned char *text)
+{
+    while (*text) {
+        const unsigned lead = *text;
+        const size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+        /* The second byte's range rules out overlong forms, surrogates and what is too high. */
+        const unsigned lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+        const unsigned highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+        bool whole = length == 1 ||
+                     (lead >= 0xC2 && lead <= 0xF4 && text[1] >= lowest && text[1] <= highest);
+        for (size_t i = 2; whole && i < length; i++)
+            whole = (text[i] & 0xC0) == 0x80;
+        if (!whole)
+            *text = '?';
+        text += whole ? length : 1;
+    }
+}
+
 void console_log(void *unused, lookback_log_level level, const char *message)
 {
     (void)unused;
@@ -48,6 +67,7 @@ void console_log(void *unused, lookback_log_level level, const char *message)
         return;
     char line[MESSAGE_SIZE];
     snprintf(line, sizeof line, "Lookback: %s", message);
+    repair_utf8((unsigned char *)line);
     const enum unity_log_type type = level == LOOKBACK_LOG_ERROR     ? UNITY_LOG_ERROR
                                      : level == LOOKBACK_LOG_WARNING ? UNITY_LOG_WARNING
                                                                      : UNITY_LOG_INFO;
