@@ -12,6 +12,7 @@ if(NOT LOOKBACK_SANITIZE)
     # Freed blocks in glibc's per-thread cache would count as in use.
     lookback_add_test(endurance SOURCES endurance.c LIBRARIES lookback_test_disk LABELS slow
                       TIMEOUT 300 ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
-    lookback_add_test(allocation SOURCES allocation.c LIBRARIES lookback_test_overlay ${CMAKE_DL_LIBS}
+    lookback_add_test(allocation SOURCES allocation.c ../rig/call_watch.c
+                      LIBRARIES lookback_test_overlay ${CMAKE_DL_LIBS}
                       ENVIRONMENT LOOKBACK_TEST_UNVALIDATED=1)
 endif()

@@ -1,86 +1,14 @@
-/* Real-time calls neither allocate nor lock. This program replaces glibc's functions to see. */
+/* Real-time calls neither allocate nor lock. */
 #include "overlay/screen_opengl.h"
 #include "overlay/screen_vulkan.h"
+#include "rig/call_watch.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <lookback/cpu.h>
-#include <malloc.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CALLS = 4096, WARM_UP_FRAMES = 8 };
-
-typedef struct call {
-    const char *function;
-    void *caller;
-} call;
-
-static _Thread_local bool watching;
-static call calls[MOST_CALLS];
-static size_t call_count;
-
-#define NOTE_CALL()                                                                                \
-    if (watching && call_count < MOST_CALLS)                                                       \
-        calls[call_count++] = (call)                                                               \
-        {                                                                                          \
-            __func__, __builtin_return_address(0)                                                  \
-        }
-#define REPLACEMENT __attribute__((visibility("default")))
-
-void *__libc_malloc(size_t size);
-void *__libc_calloc(size_t count, size_t size);
-void *__libc_realloc(void *memory, size_t size);
-void *__libc_memalign(size_t alignment, size_t size);
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
-REPLACEMENT void *malloc(size_t size)
-{
-    NOTE_CALL();
-    return __libc_malloc(size);
-}
-
-REPLACEMENT void *calloc(size_t count, size_t size)
-{
-    NOTE_CALL();
-    return __libc_calloc(count, size);
-}
-
-REPLACEMENT void *realloc(void *memory, size_t size)
-{
-    NOTE_CALL();
-    return __libc_realloc(memory, size);
-}
-
-REPLACEMENT void *aligned_alloc(size_t alignment, size_t size)
-{
-    NOTE_CALL();
-    return __libc_memalign(alignment, size);
-}
-
-REPLACEMENT int posix_memalign(void **memory, size_t alignment, size_t size)
-{
-    NOTE_CALL();
-    *memory = __libc_memalign(alignment, size);
-    return *memory ? 0 : ENOMEM;
-}
-
-REPLACEMENT int pthread_mutex_lock(pthread_mutex_t *mutex)
-{
-    static int (*_Atomic lock)(pthread_mutex_t *);
-    if (!lock)
-        lock = (int (*)(pthread_mutex_t *))dlsym(RTLD_NEXT, "pthread_mutex_lock");
-    NOTE_CALL();
-    return lock(mutex);
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
-
-static void start_watching(void)
-{
-    call_count = 0;
-    watching = true;
-}
+enum { WARM_UP_FRAMES = 8 };
 
 /* What a Vulkan driver does inside the commands that it is given is beyond Lookback's control. */
 static bool is_ours(const char *library)
@@ -92,13 +20,14 @@ static bool is_ours(const char *library)
 static void check_nothing_was_called(const game *running, bool excuse_the_driver)
 {
     watching = false;
-    assert_true(call_count < MOST_CALLS || running->frame <= WARM_UP_FRAMES);
-    for (size_t i = 0; i < call_count && running->frame > WARM_UP_FRAMES; i++) {
+    assert_true(watched_call_count < MOST_WATCHED_CALLS || running->frame <= WARM_UP_FRAMES);
+    for (size_t i = 0; i < watched_call_count && running->frame > WARM_UP_FRAMES; i++) {
         Dl_info caller;
-        assert_true(dladdr(calls[i].caller, &caller));
+        assert_true(dladdr(watched_calls[i].caller, &caller));
         check(excuse_the_driver && !is_ours(caller.dli_fname), "frame %d: %s+%#tx called %s()",
-              running->frame, caller.dli_fname, (char *)calls[i].caller - (char *)caller.dli_fbase,
-              calls[i].function);
+              running->frame, caller.dli_fname,
+              (char *)watched_calls[i].caller - (char *)caller.dli_fbase,
+              watched_calls[i].function);
     }
     check_ok(lookback_flush(running->recorder, LOOKBACK_FOREVER));
 }
@@ -115,9 +44,9 @@ static void the_watch_sees_inside_the_library(void **state)
     game_end(start_live(NULL));
     watching = false;
     size_t seen = 0;
-    for (size_t i = 0; i < call_count; i++) {
+    for (size_t i = 0; i < watched_call_count; i++) {
         Dl_info caller;
-        seen += dladdr(calls[i].caller, &caller) && is_ours(caller.dli_fname);
+        seen += dladdr(watched_calls[i].caller, &caller) && is_ours(caller.dli_fname);
     }
     assert_true(seen > 0);
 }
@@ -214,8 +143,8 @@ static void check_overlay_is_real_time(const source_kind *kind)
         check_ok(lookback_overlay_set(overlay, built->layers, built->layer_count));
         check_ok(lookback_overlay_update_lights(overlay, running->frame, false));
         watching = false;
-        for (size_t i = 0; i < call_count && running->frame > WARM_UP_FRAMES; i++)
-            assert_string_equal(calls[i].function, "pthread_mutex_lock");
+        for (size_t i = 0; i < watched_call_count && running->frame > WARM_UP_FRAMES; i++)
+            assert_string_equal(watched_calls[i].function, "pthread_mutex_lock");
 
         float lights[LOOKBACK_MAX_LIGHTS][2][4];
         start_watching();

@@ -10,3 +10,4 @@ target_include_directories(test-wrong-plugin PRIVATE ${PROJECT_SOURCE_DIR}/tests
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 lookback_add_test(unity-host SOURCES host_rules.c DEPENDS test-wrong-plugin LABELS unity gpu numeric
                   LIBRARIES lookback_test_unity_host OpenGL::OpenGL Vulkan::Vulkan)
+include(plugin.cmake)

@@ -159,6 +159,7 @@ DEED(leave_pass, plugin->vulkan->ensure_outside_pass())
 DEED(enter_pass, plugin->vulkan->ensure_inside_pass())
 DEED(submit, VK(QueueSubmit)(instance.queue, 0, NULL, VK_NULL_HANDLE))
 DEED(wait_for_device, VK(DeviceWaitIdle)(instance.device))
+DEED(wait_for_fence, VK(WaitForFences)(instance.device, 0, NULL, VK_TRUE, 1))
 DEED(draw, VK(CmdDraw)(commands(), 3, 1, 0, 0))
 DEED(dispatch, VK(CmdDispatch)(commands(), 1, 1, 1))
 DEED(dispatch_into_kept_buffer, VK(CmdDispatch)(seen.commands, 1, 1, 1))
@@ -189,6 +190,7 @@ static void broken_rules_of_vulkan_events_are_caught(void **state)
         {look_with_queue, OUTSIDE_EVENT, "another queue access"},
         {submit, OUTSIDE_EVENT, "vkQueueSubmit was called without queue access"},
         {wait_for_device, OUTSIDE_EVENT, "vkDeviceWaitIdle was called without queue access"},
+        {wait_for_fence, OUTSIDE_EVENT, "waited for the GPU"},
         {paint_with_stale_state, OUTSIDE_EVENT, "stale recording state"},
         {dispatch_into_kept_buffer, OUTSIDE_EVENT, "stale recording state"},
         {dispatch_into_kept_buffer, QUEUED_EVENT, "or with queue access"},

@@ -40,6 +40,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL watched_DeviceWaitIdle(VkDevice device)
     return may_use_queue("vkDeviceWaitIdle") ? vkDeviceWaitIdle(device) : VK_ERROR_UNKNOWN;
 }
 
+/* Unity may not have submitted what it waits for, and the game would stall anyway. */
+static VKAPI_ATTR VkResult VKAPI_CALL watched_WaitForFences(VkDevice device, uint32_t count,
+                                                            const VkFence *fences, VkBool32 all,
+                                                            uint64_t timeout)
+{
+    return require(current_occasion != RENDER_EVENT || timeout == 0, "an event waited for the GPU")
+               ? vkWaitForFences(device, count, fences, all, timeout)
+               : VK_TIMEOUT;
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL watched_EndCommandBuffer(VkCommandBuffer commands)
 {
     return require(!frames_own(commands), "the plug-in ended Unity's command buffer")
@@ -63,9 +73,13 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL watch_get_instance_proc_addr(VkInstance
 
 static PFN_vkVoidFunction replace(const char *name, PFN_vkVoidFunction real)
 {
-    static const watched_function here[] = {WATCHED(QueueSubmit),       WATCHED(QueueWaitIdle),
-                                            WATCHED(DeviceWaitIdle),    WATCHED(EndCommandBuffer),
-                                            WATCHED(GetDeviceProcAddr), {NULL}};
+    static const watched_function here[] = {WATCHED(QueueSubmit),
+                                            WATCHED(QueueWaitIdle),
+                                            WATCHED(DeviceWaitIdle),
+                                            WATCHED(WaitForFences),
+                                            WATCHED(EndCommandBuffer),
+                                            WATCHED(GetDeviceProcAddr),
+                                            {NULL}};
     const watched_function *const lists[] = {here, watched_commands, watched_objects};
     for (size_t i = 0; real && i < sizeof lists / sizeof lists[0]; i++)
         for (const watched_function *watched = lists[i]; watched->name; watched++)
