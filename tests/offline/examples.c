@@ -22,8 +22,8 @@ static void check_overlays(const clip *decoded)
     const clip_frame *frame = &decoded->frames[30];
     check(frame_levels(frame, 0, (area){26, 586, 326, 36}).highest < 30, "the chat shows");
     const rgb dot = frame_color(frame, (area){1178, 198, 8, 8});
-    check(dot.r > dot.g + 100 && brightness(frame, (area){912, 189, 80, 2}) > 150,
-          "the copy of the screen lacks the dot or the chat");
+    check(dot.r > dot.g + 100, "the copy of the screen lacks the dot");
+    check(brightness(frame, (area){912, 189, 80, 2}) < 30, "the chat shows in that copy");
     check(frame_color(frame, (area){1010, 630, 20, 20}).r < 100, "the clip has the screen's dot");
     check(frame_levels(frame, 0, (area){1190, 630, 68, 68}).highest > 180, "there is no watermark");
 
