@@ -34,6 +34,7 @@ demo:
 # One test more than there are processors, because many spend their time waiting.
 test:
 	scripts/install-packages build demo package test
+	scripts/install-dotnet
 	$(call configure,ON)
 	$(compile)
 	ctest --test-dir $(BUILD) --parallel $$(($(JOBS) + 1)) --output-on-failure --no-tests=error \
@@ -56,6 +57,7 @@ abi:
 # It builds first because some sources include generated shaders.
 lint:
 	scripts/install-packages build demo test lint
+	scripts/install-dotnet
 	$(call configure,ON)
 	$(compile)
 	scripts/lint $(BUILD)

@@ -11,3 +11,8 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 lookback_add_test(unity-host SOURCES host_rules.c DEPENDS test-wrong-plugin LABELS unity gpu numeric
                   LIBRARIES lookback_test_unity_host OpenGL::OpenGL Vulkan::Vulkan)
 include(plugin.cmake)
+
+# Mono cannot load a sanitized plug-in.
+if(NOT LOOKBACK_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(managed)
+endif()

@@ -1,0 +1,66 @@
+# Compiles the Unity package against the declarations in ../engine, and runs its tests on Mono.
+# A folder there with an .asmdef stands for one of Unity's assemblies or packages.
+include(${PROJECT_SOURCE_DIR}/cmake/CSharp.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/UnityAssemblies.cmake)
+
+if(NOT LOOKBACK_CSHARP_FOUND)
+    add_test(NAME unity-managed COMMAND sh -c [[
+        echo "The C# tests need Mono and the .NET SDK 8: run make test."
+        test -n "$CI" || exit 77; exit 1]])
+    set_tests_properties(unity-managed PROPERTIES LABELS unity SKIP_RETURN_CODE 77)
+    return()
+endif()
+
+lookback_find_unity_assemblies(${PROJECT_SOURCE_DIR}/unity ${PROJECT_SOURCE_DIR}/tests/unity/engine)
+
+set(unity_2022 UNITY_2021_3_OR_NEWER UNITY_2022_1_OR_NEWER UNITY_2022_2_OR_NEWER UNITY_2022_3_OR_NEWER)
+set(unity_6 ${unity_2022} UNITY_2023_1_OR_NEWER UNITY_2023_2_OR_NEWER UNITY_2023_3_OR_NEWER
+            UNITY_6000_0_OR_NEWER)
+set(linux UNITY_STANDALONE UNITY_STANDALONE_LINUX ENABLE_MONO)
+set(editor ${linux} UNITY_EDITOR UNITY_EDITOR_LINUX UNITY_INCLUDE_TESTS)
+set(modules audio imageconversion imgui screencapture ui)
+list(TRANSFORM modules REPLACE ".+" "com.unity.modules.\\0=1.0.0")
+set(packages_2022 Unity=2022.3.0 ${modules} com.unity.ugui=1.0.0 com.unity.test-framework=1.1.33
+    com.unity.render-pipelines.core=14.0.11 com.unity.render-pipelines.universal=14.0.11)
+set(packages_6 Unity=6000.0.0 ${modules} com.unity.ugui=2.0.0 com.unity.test-framework=1.4.5
+    com.unity.render-pipelines.core=17.0.3 com.unity.render-pipelines.universal=17.0.3)
+
+lookback_unity_configuration(editor-6 PLATFORM Editor VERSIONS ${packages_6}
+    LIBRARIES ${mono_libraries} DEFINES ${unity_6} ${editor})
+lookback_unity_configuration(player-6 PLATFORM LinuxStandalone64 VERSIONS ${packages_6}
+    LIBRARIES ${netstandard} DEFINES ${unity_6} ${linux})
+lookback_unity_configuration(editor-2022 PLATFORM Editor VERSIONS ${packages_2022}
+    LIBRARIES ${netstandard} DEFINES ${unity_2022} ${editor})
+# A project with no other package, on the platform that links the plug-in statically.
+lookback_unity_configuration(player-2022 PLATFORM iOS VERSIONS Unity=2022.3.0 ${modules}
+    LIBRARIES ${netstandard} DEFINES ${unity_2022} UNITY_IOS ENABLE_IL2CPP)
+lookback_unity_configuration(disabled PLATFORM LinuxStandalone64 VERSIONS ${packages_6}
+    LIBRARIES ${netstandard} DEFINES ${unity_6} ${linux} LOOKBACK_DISABLE)
+if(disabled_package)
+    message(FATAL_ERROR "These lack the define constraint !LOOKBACK_DISABLE: ${disabled_package}")
+endif()
+
+# One program holds every C# test in this folder and below.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cs)
+set(managed_tests ${CMAKE_CURRENT_BINARY_DIR}/editor-6/Lookback.Tests.Managed.exe)
+lookback_compile_csharp(${managed_tests} SOURCES ${test_sources}
+    REFERENCES ${mono_libraries} ${editor-6_assemblies}
+    DEFINES ${editor-6_defines} OPTIONS -target:exe -unsafe)
+add_custom_target(unity-managed-tests DEPENDS ${managed_tests})
+add_dependencies(unity-managed-tests lookback_unity unity-host)
+add_custom_target(unity-csharp ALL DEPENDS ${player-6_assemblies} ${editor-2022_assemblies}
+    ${player-2022_assemblies} ${disabled_assemblies})
+add_dependencies(unity-csharp unity-managed-tests)
+
+# lookback_add_managed_test(NAME CLASSES ... [ENVIRONMENT NAME=VALUE ...])
+# Runs the [Test] methods of those classes. Native libraries are found in the build.
+function(lookback_add_managed_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" "" "CLASSES;ENVIRONMENT")
+    add_test(NAME unity-${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with-environment --validate
+                                        ${LOOKBACK_MONO} --debug ${managed_tests} ${test_CLASSES})
+    list(APPEND test_ENVIRONMENT
+         LD_LIBRARY_PATH=${LOOKBACK_MODULE_DIRECTORY}:${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+    set_tests_properties(unity-${name} PROPERTIES LABELS unity TIMEOUT 180
+        ENVIRONMENT "${test_ENVIRONMENT}"
+        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance Warning);VUID-;SYNC-HAZARD")
+endfunction()

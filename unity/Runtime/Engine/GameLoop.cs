@@ -1,0 +1,92 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Lookback
+{
+    // The hidden object through which Unity's loop reaches the package. Main thread.
+    [AddComponentMenu(""), DefaultExecutionOrder(32000)]
+    sealed class GameLoop : MonoBehaviour
+    {
+        static GameLoop s_Instance;
+        static int s_MainThread;
+
+        // Once a frame, after the game's LateUpdate.
+        public static Subscribers Tick { get; } = new Subscribers();
+
+        // Once the screen is drawn, which in batch mode is never.
+        public static Subscribers EndOfFrame { get; } = new Subscribers();
+
+        public static Subscribers PauseChanged { get; } = new Subscribers();
+
+        public static bool IsApplicationPaused { get; private set; }
+
+        // False before Run(). Any thread.
+        public static bool IsMainThread => Environment.CurrentManagedThreadId == s_MainThread;
+
+        // In Play mode only.
+        public static void Run()
+        {
+            if (s_Instance != null)
+                return;
+            var holder = new GameObject("Lookback") { hideFlags = HideFlags.HideInHierarchy };
+            DontDestroyOnLoad(holder);
+            s_MainThread = Environment.CurrentManagedThreadId;
+            s_Instance = holder.AddComponent<GameLoop>();
+        }
+
+        public static void Stop()
+        {
+            if (s_Instance != null)
+                DestroyImmediate(s_Instance.gameObject);
+            s_Instance = null;
+            IsApplicationPaused = false;
+        }
+
+        void OnEnable() => StartCoroutine(WatchFrames());
+
+        void LateUpdate()
+        {
+            Tick.Invoke();
+            if (PluginDevice.IsLoaded && PluginDevice.Current.WantsPoll != 0 && !GpuPath.CapturedLastFrame)
+                PluginDevice.Poll();
+        }
+
+        void OnApplicationPause(bool paused)
+        {
+            IsApplicationPaused = paused;
+            PauseChanged.Invoke();
+        }
+
+        static IEnumerator WatchFrames()
+        {
+            var drawn = new WaitForEndOfFrame();
+            while (true)
+            {
+                yield return drawn;
+                EndOfFrame.Invoke();
+            }
+        }
+    }
+
+    // An event that one subscriber's exception does not end, and that allocates only on a change.
+    sealed class Subscribers
+    {
+        Action[] _actions = Array.Empty<Action>();
+
+        public void Add(Action action) => _actions = new List<Action>(_actions) { action }.ToArray();
+
+        public void Remove(Action action) => _actions = Array.FindAll(_actions, other => other != action);
+
+        public void Invoke()
+        {
+            Action[] actions = _actions;
+            foreach (Action action in actions)
+            {
+                if (actions == _actions || Array.IndexOf(_actions, action) >= 0)
+                    Messages.Guard(action);
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+using System;
+using Lookback.Native;
+using UnityEngine;
+
+namespace Lookback
+{
+    // Frames that the plug-in takes on the render thread, without leaving the GPU.
+    sealed class GpuPath : IFramePath
+    {
+        static int s_CaptureFrame = int.MinValue;
+
+        readonly uint _recorder;
+        // The newest tickets, which is more than Unity queues. Zero is none.
+        readonly IntPtr[] _tickets = new IntPtr[8];
+        volatile int _newest;
+
+        public GpuPath(uint recorder) => _recorder = recorder;
+
+        public static bool CapturedLastFrame => s_CaptureFrame == Time.frameCount - 1;
+
+        public long Dropped => 0;
+
+        public bool MakeRoom() => true;
+
+        public unsafe Outcome Send(Stage stage, in Frame frame, long time, in LentTextures textures)
+        {
+            var request = new CaptureRequest
+            {
+                StructSize = (uint)sizeof(CaptureRequest),
+                Recorder = _recorder,
+                TimeNs = time,
+                Frame = new LentTexture
+                {
+                    Native = stage.Pointer,
+                    Width = (uint)stage.Texture.width,
+                    Height = (uint)stage.Texture.height,
+                    Flags = frame.Rows == RowOrder.BottomFirst ? TextureFlags.BottomUp : 0,
+                },
+                Color = stage.Color,
+                WhiteNits = frame.WhiteNits,
+                PeakNits = frame.PeakNits,
+                Textures = textures,
+            };
+            var outcome = new Outcome(Plugin.lookback_unity_request_capture(request, out RenderEvent capture));
+            if (outcome.Result != Result.Ok)
+                return outcome;
+            int place = (_newest + 1) % _tickets.Length;
+            _tickets[place] = capture.Ticket;
+            _newest = place;
+            s_CaptureFrame = Time.frameCount;
+            PluginDevice.Issue(capture, frame.Commands);
+            return outcome;
+        }
+
+        public void Tick()
+        {
+        }
+
+        // Another thread cannot issue an event, but the next frame submits the work anyway.
+        public Func<bool> Drain()
+        {
+            IntPtr capture = _tickets[_newest], poll = GameLoop.IsMainThread ? PluginDevice.Poll() : IntPtr.Zero;
+            return () => PluginDevice.HasRun(capture) && PluginDevice.HasRun(poll);
+        }
+
+        public void Abandon()
+        {
+            foreach (IntPtr ticket in _tickets)
+            {
+                if (ticket != IntPtr.Zero)
+                    Plugin.lookback_unity_cancel(ticket);
+            }
+        }
+
+        public void Settle() => PluginDevice.Poll();
+
+        // A command buffer of the game's may still hold an event, which must not find the stage gone.
+        public void Release() => Abandon();
+    }
+}

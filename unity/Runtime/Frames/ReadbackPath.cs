@@ -1,0 +1,221 @@
+using System;
+using System.Threading;
+using Lookback.Native;
+using Unity.Collections;
+using Unity.Collections.LowLevel.Unsafe;
+using UnityEngine;
+using UnityEngine.Rendering;
+
+namespace Lookback
+{
+    // Frames that AsyncGPUReadback brings to host memory. A thread of its own gives them to the
+    // library's CPU source, whose conversion takes milliseconds.
+    sealed unsafe class ReadbackPath : IFramePath, IDisposable
+    {
+        readonly RecorderHandle _recorder;
+        readonly bool _offline;
+        readonly Action<string> _report;
+        readonly Slot[] _slots = new Slot[4];
+        readonly AutoResetEvent _wake = new AutoResetEvent(false);
+        readonly Thread _worker;
+
+        // Frames use the slots in turn. These count them.
+        long _sent, _delivered, _abandoned, _dropped;
+        volatile bool _released;
+        // Drawn by a command buffer of the game's, which has yet to run.
+        RenderTexture _unrequested;
+
+        public ReadbackPath(RecorderHandle recorder, bool offline, Action<string> report)
+        {
+            (_recorder, _offline, _report) = (recorder, offline, report);
+            for (int i = 0; i < _slots.Length; i++)
+                _slots[i] = new Slot(_wake);
+            _worker = new Thread(Deliver) { Name = "Lookback readback", IsBackground = true };
+            _worker.Start();
+        }
+
+        public long Dropped => Interlocked.Read(ref _dropped);
+
+        bool HasRoom => _sent - Interlocked.Read(ref _delivered) < _slots.Length;
+
+        public bool MakeRoom()
+        {
+            Tick();
+            if (_offline && !HasRoom)
+            {
+                Settle();
+                while (!HasRoom)
+                    Thread.Sleep(1);
+            }
+            if (HasRoom)
+                return true;
+            Interlocked.Increment(ref _dropped);
+            return false;
+        }
+
+        public Outcome Send(Stage stage, in Frame frame, long time, in LentTextures textures)
+        {
+            if (stage.Color != FrameColor.Srgb)
+                return new Outcome(Result.Unsupported, "Frames that are read back cannot be HDR, or linear in a gamma project.");
+            _slots[_sent % _slots.Length].Prepare(stage.Texture, frame.Rows, time);
+            Interlocked.Increment(ref _sent);
+            _unrequested = stage.Texture;
+            if (frame.Commands == null)
+                Tick();
+            return default;
+        }
+
+        public void Tick()
+        {
+            if (_unrequested is null)
+                return;
+            _slots[(_sent - 1) % _slots.Length].Request(_unrequested);
+            _unrequested = null;
+        }
+
+        public Func<bool> Drain()
+        {
+            long sent = Interlocked.Read(ref _sent);
+            if (_offline && GameLoop.IsMainThread)
+                Settle();
+            return () => Interlocked.Read(ref _delivered) >= sent;
+        }
+
+        public void Abandon() => Interlocked.Exchange(ref _abandoned, Interlocked.Read(ref _sent));
+
+        public void Settle()
+        {
+            Tick();
+            foreach (Slot slot in _slots)
+                slot.Await();
+        }
+
+        // The worker delivers what is left, and frees the memory.
+        public void Release()
+        {
+            Settle();
+            _released = true;
+            _wake.Set();
+        }
+
+        public void Dispose()
+        {
+            foreach (Slot slot in _slots)
+                slot.Dispose();
+        }
+
+        void Deliver()
+        {
+            IntPtr source = IntPtr.Zero;
+            bool failed = false;
+            while (true)
+            {
+                bool released = _released;
+                Slot slot = _slots[_delivered % _slots.Length];
+                if (slot.State == Slot.Progress.Arrived || slot.State == Slot.Progress.Lost)
+                {
+                    if (slot.State == Slot.Progress.Lost || failed)
+                        Interlocked.Increment(ref _dropped);
+                    else if (_delivered >= Interlocked.Read(ref _abandoned))
+                        failed = !Capture(ref source, slot.Frame);
+                    slot.State = Slot.Progress.Free;
+                    Interlocked.Increment(ref _delivered);
+                }
+                else if (released)
+                {
+                    break;
+                }
+                else
+                {
+                    _wake.WaitOne();
+                }
+            }
+            Dispose();
+        }
+
+        // False if there will never be a source. The recorder destroys the one that there is.
+        bool Capture(ref IntPtr source, in CpuFrame frame)
+        {
+            if (!_recorder.TryEnter())
+                return true;
+            var outcome = new Outcome(source == IntPtr.Zero ? Library.lookback_cpu_create(_recorder.Pointer, out source) : Result.Ok);
+            if (!outcome.Failed && Library.lookback_cpu_capture(source, frame) is var result && result < 0)
+                outcome = new Outcome(result);
+            _recorder.Exit();
+            if (outcome.Failed)
+                _report(outcome.Message);
+            return source != IntPtr.Zero && outcome.Result != Result.Encoder;
+        }
+
+        sealed class Slot : IDisposable
+        {
+            public volatile Progress State;
+            public CpuFrame Frame;
+
+            readonly AutoResetEvent _wake;
+            readonly Action<AsyncGPUReadbackRequest> _arrived;
+            NativeArray<byte> _pixels;
+            AsyncGPUReadbackRequest _request;
+
+            public Slot(AutoResetEvent wake) => (_wake, _arrived) = (wake, request => End(!request.hasError));
+
+            public enum Progress
+            {
+                Free,
+                Reading,
+                Arrived,
+                Lost,
+            }
+
+            public void Prepare(Texture texture, RowOrder rows, long time)
+            {
+                int size = texture.width * texture.height * 4;
+                if (_pixels.Length != size)
+                {
+                    Dispose();
+                    _pixels = new NativeArray<byte>(size, Allocator.Persistent, NativeArrayOptions.UninitializedMemory);
+                }
+                Frame = new CpuFrame
+                {
+                    StructSize = (uint)sizeof(CpuFrame),
+                    Flags = rows == RowOrder.BottomFirst ? FrameFlags.BottomUp : 0,
+                    TimeNs = time,
+                    Pixels = _pixels.GetUnsafePtr(),
+                    Width = (uint)texture.width,
+                    Height = (uint)texture.height,
+                };
+            }
+
+            // Asked for RGBA32, Unity keeps the texture's own curve, so the bytes come unchanged.
+            public void Request(RenderTexture texture)
+            {
+                State = Progress.Reading;
+                if (texture != null)
+                    _request = AsyncGPUReadback.RequestIntoNativeArray(ref _pixels, texture, 0, TextureFormat.RGBA32, _arrived);
+                if (texture == null || _request.hasError)
+                    End(false);
+            }
+
+            public void Await()
+            {
+                if (State == Progress.Reading)
+                    _request.WaitForCompletion();
+            }
+
+            // Memory that Unity may still write to is better left than freed.
+            public void Dispose()
+            {
+                if (_pixels.IsCreated && State != Progress.Reading)
+                    _pixels.Dispose();
+            }
+
+            void End(bool arrived)
+            {
+                if (State != Progress.Reading)
+                    return;
+                State = arrived ? Progress.Arrived : Progress.Lost;
+                _wake.Set();
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+using System.Collections.Generic;
+using Lookback.Native;
+using UnityEngine;
+using UnityEngine.Rendering;
+
+namespace Lookback
+{
+    // The part of a recorder that belongs to the main thread: its start, sources, frames and end.
+    public sealed partial class Recorder
+    {
+        // How long a recorder waits for the one before it to let go of their ring file.
+        const long RingPatience = 10 * Amounts.Second;
+
+        IFrameSource _frameSource;
+        ISoundSource _soundSource;
+        // Null unless the source is attached.
+        FrameSink _frameSink;
+        SoundSink _soundSink;
+        LogWatcher _log;
+        string _ringPath;
+        long _ringDeadline;
+        bool _running;
+
+        /// <summary>Where its frames come from. It may be changed while recording; with null, none come.</summary>
+        public IFrameSource FrameSource
+        {
+            get => _frameSource;
+            set
+            {
+                if (_frameSink != null)
+                {
+                    _frameSink.Close();
+                    _frameSink = null;
+                    Messages.Guard(_frameSource.Detach);
+                }
+                _frameSource = value;
+                var sink = new FrameSink(_core.Frames);
+                if (_running && value != null && SourceSlot.TryAttach(() => value.Attach(sink)))
+                    _frameSink = sink;
+                else
+                    sink.Close();
+            }
+        }
+
+        /// <summary>Where its sound comes from. It may be changed while recording; null is silence.</summary>
+        public ISoundSource SoundSource
+        {
+            get => _soundSource;
+            set
+            {
+                if (_soundSink != null)
+                {
+                    _soundSink.Close();
+                    _soundSink = null;
+                    Messages.Guard(_soundSource.Detach);
+                }
+                _soundSource = value;
+                var sink = new SoundSink(_core);
+                if (_running && value != null && _core.Options.RecordSound && SourceSlot.TryAttach(() => value.Attach(sink)))
+                    _soundSink = sink;
+                else
+                    sink.Close();
+            }
+        }
+
+        void Begin()
+        {
+            RecorderOptions options = _core.Options;
+            string problem = !Application.isPlaying || Lifetime.HasQuit ? "A recorder works only while the game is playing."
+                : SystemInfo.graphicsDeviceType == GraphicsDeviceType.Null ? "There is no graphics device, so nothing is recorded."
+                : options.Check();
+            if (problem != null)
+            {
+                _core.Fail(problem);
+                return;
+            }
+
+            GameLoop.Run();
+            _core.Clock.Now();
+            _core.Directory = options.FullDirectory;
+            if (options.SurviveCrashes)
+            {
+                (_ringPath, _ringDeadline) = (options.FullRingPath, RecorderClock.RealTime + RingPatience);
+                LastCrash = CrashClip.Find(options);
+            }
+            Open();
+            if (_core.HasFailed)
+                return;
+
+            _running = true;
+            _log = new LogWatcher(this, options, _core.Clock);
+            GameLoop.Tick.Add(Tick);
+            GameLoop.PauseChanged.Add(FollowApplication);
+            Lifetime.PlayEnding.Add(End);
+            FollowApplication();
+        }
+
+        // It leaves the recorder neither open nor failed if it should be tried again.
+        void Open()
+        {
+            lock (_earlyTags)
+            {
+                bool mayBeFreed = _ringPath != null && RecorderHandle.AnyClosing && RecorderClock.RealTime < _ringDeadline;
+                Outcome outcome = _ringPath != null ? Paths.CreateFolderOf(_ringPath) : default;
+                if (!outcome.Failed)
+                    outcome = _core.Open(_ringPath);
+                if (outcome.Result == Result.Busy && mayBeFreed)
+                    return;
+                if (outcome.Failed && _ringPath != null)
+                {
+                    string reason = outcome.Message;
+                    outcome = _core.Open(null);
+                    if (!outcome.Failed)
+                        _core.Warn($"{reason} The footage is kept in memory instead, where a crash loses it.");
+                }
+                if (outcome.Failed)
+                    _core.Fail(outcome.Message);
+                foreach (KeyValuePair<string, string> tag in _earlyTags)
+                    SetMetadata(tag.Key, tag.Value);
+                _earlyTags.Clear();
+            }
+        }
+
+        void Tick()
+        {
+            if (_core.IsClosed)
+            {
+                End();
+                return;
+            }
+            _core.Clock.Now();
+            if (_core.Handle == null && !_core.HasFailed)
+                Open();
+            _core.Frames.Tick();
+            _log.Tick();
+            if (_core.RefusedSound)
+            {
+                _core.RefusedSound = false;
+                _core.Warn("Sound was refused: it needs 1 to 8 channels, a sample for each, a rate of 8,000 to 192,000 and a finite time.");
+            }
+            while (_core.Results.TryDequeue(out SaveResult result))
+                Announce(result);
+        }
+
+        void Announce(SaveResult result) => Messages.Guard(() => Saved?.Invoke(result));
+
+        // The application may be killed while it is paused, so its last frames are stored first.
+        void FollowApplication()
+        {
+            if (GameLoop.IsApplicationPaused)
+                _core.Frames.Settle();
+            _core.SetPaused(null, GameLoop.IsApplicationPaused && _core.Options.PauseWithApplication);
+        }
+
+        void End()
+        {
+            if (_running)
+            {
+                _running = false;
+                GameLoop.Tick.Remove(Tick);
+                GameLoop.PauseChanged.Remove(FollowApplication);
+                Lifetime.PlayEnding.Remove(End);
+                _log.Stop();
+                _log.Tick();
+                (FrameSource, SoundSource) = (null, null);
+                _core.Frames.Release();
+            }
+            _core.Close();
+        }
+    }
+}
