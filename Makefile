@@ -4,6 +4,7 @@
 #   make demo    installs what is missing, builds, and records demo.mp4
 #   make test    installs what is missing, builds, and runs every test
 #   make package installs what is missing, and builds a .deb in build/package/
+#   make unity   installs what is missing, and builds the Unity package in build/unity/
 #   make abi     updates the list of exported symbols and layouts, tests/abi/abi.txt
 #   make lint    checks formatting and runs the static analysers
 #   make bench   compares Lookback with a readback pipeline
@@ -12,6 +13,9 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_OPTIONS ?=
 CTEST_OPTIONS ?=
+# docs/unity-installing.md explains these two.
+UNITY_FFMPEG ?= bundled
+UNITY_NATIVE ?=
 
 # The argument switches on the tests and benchmarks, which need more packages.
 configure = cmake -S . -B $(BUILD) -DLOOKBACK_BUILD_TESTS=$(1) -DLOOKBACK_BUILD_BENCH=$(1) \
@@ -19,7 +23,7 @@ configure = cmake -S . -B $(BUILD) -DLOOKBACK_BUILD_TESTS=$(1) -DLOOKBACK_BUILD_
 compile = cmake --build $(BUILD) --parallel $(JOBS)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo test package abi lint bench clean
+.PHONY: all demo test package unity abi lint bench clean
 .NOTPARALLEL:
 
 all:
@@ -48,6 +52,22 @@ package:
 		-DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_PREFIX=/usr \
 		-DLOOKBACK_ZSH_COMPLETION_DIR=share/zsh/vendor-completions $(CMAKE_OPTIONS)
 	umask 022 && cmake --build $(BUILD)/package --parallel $(JOBS) --target package
+
+# A bundled FFmpeg is static, and hidden so that it and a game's own never meet.
+unity_build = $(BUILD)/unity/with-$(UNITY_FFMPEG)
+unity_ffmpeg = $(if $(filter bundled,$(UNITY_FFMPEG)),$(abspath $(BUILD))/unity/ffmpeg)
+unity:
+	$(if $(filter bundled system,$(UNITY_FFMPEG)),,$(error UNITY_FFMPEG must be bundled or system))
+	scripts/install-packages build unity
+	$(if $(unity_ffmpeg),scripts/unity-ffmpeg "$(unity_ffmpeg)")
+	$(if $(unity_ffmpeg),PKG_CONFIG_PATH="$(unity_ffmpeg)/lib/pkgconfig") \
+	cmake -S . -B $(unity_build) -DLOOKBACK_BUILD_TESTS=OFF -DLOOKBACK_BUILD_BENCH=OFF \
+		-DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_MODULE_LINKER_FLAGS=-Wl,--exclude-libs,ALL,--as-needed $(CMAKE_OPTIONS)
+	cmake --build $(unity_build) --parallel $(JOBS) --target lookback_unity lookback_avcodec
+	rm -rf $(unity_build)/native
+	cmake --install $(unity_build) --component unity --strip --prefix $(unity_build)/native
+	scripts/unity-package $(BUILD)/unity $(unity_build)/native $(unity_ffmpeg) $(UNITY_NATIVE)
 
 abi:
 	scripts/install-packages build demo test
