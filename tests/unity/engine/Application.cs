@@ -21,6 +21,7 @@ namespace UnityEngine
         public static bool isEditor => Engine.IsEditor;
         public static bool isBatchMode => Engine.OnMainThread(Engine.IsBatchMode);
         public static string persistentDataPath => Engine.OnMainThread(Engine.DataPath);
+        public static string temporaryCachePath => Engine.OnMainThread(Engine.DataPath) + "/cache";
 
         internal static void RaiseQuitting() => quitting?.Invoke();
 

@@ -12,12 +12,18 @@ namespace Lookback
     public sealed unsafe class SoundSink
     {
         readonly RecorderCore _core;
+        readonly Forward _forward;
         readonly SourceClock _sourceClock = new SourceClock();
         volatile bool _closed;
         // Where the next block starts, on a clock that counts samples.
         double _countedNs = double.NaN;
 
         internal SoundSink(RecorderCore core) => _core = core;
+
+        // One with no recorder, which hands a listener's sound on.
+        internal SoundSink(Forward forward) => (_forward, _closed) = (forward, true);
+
+        internal delegate void Forward(ReadOnlySpan<float> samples, int channels, int sampleRate);
 
         /// <summary>Adds a block of sound, and returns whether it was taken.</summary>
         /// <param name="samples">Interleaved, from -1 to 1.</param>
@@ -29,6 +35,7 @@ namespace Lookback
         /// </param>
         public bool Submit(ReadOnlySpan<float> samples, int channels, int sampleRate, double? time = null)
         {
+            _forward?.Invoke(samples, channels, sampleRate);
             fixed (float* first = &MemoryMarshal.GetReference(samples))
                 return Submit(SampleFormat.F32, first, samples.Length, channels, sampleRate, time);
         }
