@@ -12,6 +12,11 @@ lookback_add_test(unity-host SOURCES host_rules.c DEPENDS test-wrong-plugin LABE
                   LIBRARIES lookback_test_unity_host OpenGL::OpenGL Vulkan::Vulkan)
 include(plugin.cmake)
 
+if(NOT LOOKBACK_SANITIZE)
+    add_test(NAME unity-shaders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shaders/compile ${LOOKBACK_GLSLANG})
+    set_tests_properties(unity-shaders PROPERTIES LABELS unity)
+endif()
+
 # Mono cannot load a sanitized plug-in.
 if(NOT LOOKBACK_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(managed)

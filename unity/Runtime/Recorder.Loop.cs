@@ -83,9 +83,13 @@ namespace Lookback
                 (_ringPath, _ringDeadline) = (options.FullRingPath, RecorderClock.RealTime + RingPatience);
                 LastCrash = CrashClip.Find(options);
             }
+            _core.ClipOverlay.Open();
             Open();
             if (_core.HasFailed)
+            {
+                _core.ClipOverlay.Close();
                 return;
+            }
 
             _running = true;
             _log = new LogWatcher(this, options, _core.Clock);
@@ -164,6 +168,7 @@ namespace Lookback
                 _log.Tick();
                 (FrameSource, SoundSource) = (null, null);
                 _core.Frames.Release();
+                _core.ClipOverlay.Close();
             }
             _core.Close();
         }

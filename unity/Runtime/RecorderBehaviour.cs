@@ -23,7 +23,7 @@ namespace Lookback
     /// <see cref="ISoundSource"/> takes the place of its own source. Changed settings apply when it is next enabled.
     /// </summary>
     [AddComponentMenu("Lookback/Recorder"), DisallowMultipleComponent, DefaultExecutionOrder(-1000)]
-    public sealed partial class RecorderBehaviour : MonoBehaviour
+    public sealed class RecorderBehaviour : MonoBehaviour
     {
         /// <summary>What it records.</summary>
         [Tooltip("What is recorded.")]
@@ -78,9 +78,6 @@ namespace Lookback
                 Announce(save.Result);
         }
 
-        // Gives the recorder its overlay.
-        partial void AddOverlay(RecorderOptions options);
-
         void OnEnable()
         {
             if (KeepAcrossScenes && !_kept)
@@ -95,10 +92,8 @@ namespace Lookback
                 _kept = true;
             }
 
-            RecorderOptions options = Options.Clone();
-            AddOverlay(options);
             TryGetComponent(out ISoundSource sound);
-            Recorder = new Recorder(options, TryGetComponent(out IFrameSource frames) ? frames : MakeFrameSource(), sound);
+            Recorder = new Recorder(Options, TryGetComponent(out IFrameSource frames) ? frames : MakeFrameSource(), sound);
             Recorder.Saved += Announce;
             s_Enabled.Add(this);
             if (SaveLastCrash)

@@ -39,6 +39,9 @@ namespace Lookback
 
         public FrameCapture Frames { get; }
 
+        // Main thread.
+        public ClipOverlay ClipOverlay { get; } = new ClipOverlay();
+
         public string Directory { get; set; }
 
         // Results that the main thread has yet to announce.
@@ -64,7 +67,7 @@ namespace Lookback
         {
             uint id = 0;
             IntPtr pointer = IntPtr.Zero;
-            Outcome outcome = Options.Call(ringPath, Options.ClipOverlay?.Handle ?? IntPtr.Zero,
+            Outcome outcome = Options.Call(ringPath, ClipOverlay.Handle,
                 (in Options options) => Plugin.lookback_unity_open_recorder(options, out id, out pointer));
             if (outcome.Failed)
                 return outcome;

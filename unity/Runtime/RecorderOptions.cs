@@ -111,9 +111,6 @@ namespace Lookback
 
         internal delegate Result NativeCall(in Options options);
 
-        // What is drawn into the clip, or null.
-        internal IClipOverlay ClipOverlay { get; set; }
-
         /// <summary>Says what is wrong with these options, or returns null. For a settings screen.</summary>
         public string Check()
         {

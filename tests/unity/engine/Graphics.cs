@@ -33,7 +33,7 @@ namespace UnityEngine
         public static void CaptureScreenshotIntoRenderTexture(RenderTexture renderTexture)
         {
             Engine.Require(Engine.IsEndOfFrame, "The screen is complete only at the end of a frame");
-            renderTexture.Use(renderTexture.Surface).Fill(Engine.Screen, SystemInfo.graphicsUVStartsAtTop);
+            renderTexture.Use(renderTexture.Surface).Fill(BackBuffer.Shown, SystemInfo.graphicsUVStartsAtTop);
         }
     }
 }
@@ -55,6 +55,7 @@ namespace UnityEngine.Rendering
     public partial struct RenderTargetIdentifier
     {
         internal Texture Texture;
+        internal int Temporary;
 
         public static implicit operator RenderTargetIdentifier(Texture tex) => new RenderTargetIdentifier { Texture = tex };
     }

@@ -18,6 +18,9 @@ namespace Lookback
         // Once the screen is drawn, which in batch mode is never.
         public static Subscribers EndOfFrame { get; } = new Subscribers();
 
+        // Straight after that, for drawing that no capture may see.
+        public static Subscribers AfterCaptures { get; } = new Subscribers();
+
         public static Subscribers PauseChanged { get; } = new Subscribers();
 
         public static bool IsApplicationPaused { get; private set; }
@@ -66,6 +69,7 @@ namespace Lookback
             {
                 yield return drawn;
                 EndOfFrame.Invoke();
+                AfterCaptures.Invoke();
             }
         }
     }

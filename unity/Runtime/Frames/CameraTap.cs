@@ -13,7 +13,7 @@ namespace Lookback
         {
             try
             {
-                Sink?.Submit(new Frame(source));
+                Sink?.Submit(new Frame(source) { Camera = GetComponent<Camera>() });
             }
             finally
             {

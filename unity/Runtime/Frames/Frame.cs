@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -60,5 +61,17 @@ namespace Lookback
         /// frame and outside any render pass. The commands change its render target.
         /// </summary>
         public CommandBuffer Commands { get; set; }
+
+        /// <summary>
+        /// Whether it is a picture of the whole screen. A <see cref="Redaction"/> needs this or <see cref="Camera"/> to find its
+        /// place, unless the texture is a camera's target. Otherwise it hides the whole frame.
+        /// </summary>
+        public bool ShowsScreen { get; set; }
+
+        /// <summary>The camera of whose viewport it is a picture, or null.</summary>
+        public Camera Camera { get; set; }
+
+        // Or else all the cameras that drew it, each over the whole of it.
+        internal List<Camera> Stack { get; set; }
     }
 }

@@ -75,7 +75,7 @@ namespace Lookback
             if (!Begin(time, Screen.width, Screen.height, null, FrameColor.Default))
                 return;
             ScreenCapture.CaptureScreenshotIntoRenderTexture(_stage.Texture);
-            Send(new Frame { Rows = SystemInfo.graphicsUVStartsAtTop ? RowOrder.TopFirst : RowOrder.BottomFirst }, time);
+            Send(new Frame { ShowsScreen = true, Rows = SystemInfo.graphicsUVStartsAtTop ? RowOrder.TopFirst : RowOrder.BottomFirst }, time);
         }
 
         public void Tick() => _path?.Tick();
@@ -114,9 +114,9 @@ namespace Lookback
 
         bool Send(in Frame frame, long time)
         {
-            LentTextures textures = default;
-            if (_core.Options.ClipOverlay?.PrepareCapture(ref textures) == false)
-                return false;
+            if (!_core.ClipOverlay.Prepare(frame, _path.Progress))
+                return Refuse("Frames are dropped, because their redactions cannot be drawn.");
+            LentTextures textures = _path is GpuPath ? _core.ClipOverlay.Lend(frame) : default;
             Outcome outcome = _path.Send(_stage, frame, _pacer.Take(time), textures);
             return outcome.Failed ? Refuse(outcome.Message) : outcome.Result == Result.Ok;
         }

@@ -13,12 +13,24 @@ namespace Lookback
         // The newest tickets, which is more than Unity queues. Zero is none.
         readonly IntPtr[] _tickets = new IntPtr[8];
         volatile int _newest;
+        long _sent, _taken;
 
         public GpuPath(uint recorder) => _recorder = recorder;
 
         public static bool CapturedLastFrame => s_CaptureFrame == Time.frameCount - 1;
 
         public long Dropped => 0;
+
+        public (long sent, long taken) Progress
+        {
+            get
+            {
+                // Events run in order, so one whose ticket is no longer kept has run if the oldest that is kept has.
+                for (long next = Math.Max(_taken, _sent - _tickets.Length) + 1; next <= _sent && PluginDevice.HasRun(_tickets[next % _tickets.Length]); next++)
+                    _taken = next;
+                return (_sent, _taken);
+            }
+        }
 
         public bool MakeRoom() => true;
 
@@ -47,6 +59,7 @@ namespace Lookback
             int place = (_newest + 1) % _tickets.Length;
             _tickets[place] = capture.Ticket;
             _newest = place;
+            _sent++;
             s_CaptureFrame = Time.frameCount;
             PluginDevice.Issue(capture, frame.Commands);
             return outcome;

@@ -9,6 +9,9 @@ namespace Lookback
         // Frames lost on the way, which the library never saw. Any thread.
         long Dropped { get; }
 
+        // How many frames it has sent, and how many of the first have all reached the library or never will.
+        (long sent, long taken) Progress { get; }
+
         // Comes before the stage is drawn into. False drops the frame.
         bool MakeRoom();
 

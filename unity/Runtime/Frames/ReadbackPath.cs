@@ -36,6 +36,8 @@ namespace Lookback
 
         public long Dropped => Interlocked.Read(ref _dropped);
 
+        public (long sent, long taken) Progress => (_sent, Interlocked.Read(ref _delivered));
+
         bool HasRoom => _sent - Interlocked.Read(ref _delivered) < _slots.Length;
 
         public bool MakeRoom()

@@ -130,8 +130,15 @@ namespace UnityEngine.Fake
                 Call(script.IsRunning ? script.LateUpdate : null);
             DestroyDoomed();
 
+            Application.RaiseBeforeRender();
+            BackBuffer.BeginFrame();
             foreach (Script script in Scripts)
             {
+                if (script.OnPostRender != null && Pipeline == null && Enabled<Camera>(script.Behaviour.Owner) is Camera camera)
+                {
+                    RenderTexture.active = camera.targetTexture;
+                    Call(script.OnPostRender);
+                }
                 if (script.OnRenderImage != null && Pipeline == null && HasEnabled<Camera>(script.Behaviour.Owner))
                     script.OnRenderImage(DrawCamera(), null);
             }

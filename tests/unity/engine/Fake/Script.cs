@@ -10,7 +10,7 @@ namespace UnityEngine.Fake
     {
         public readonly MonoBehaviour Behaviour;
         public readonly List<IEnumerator> Coroutines = new List<IEnumerator>();
-        public readonly Action Update, LateUpdate;
+        public readonly Action Update, LateUpdate, OnPostRender;
         public readonly Action<RenderTexture, RenderTexture> OnRenderImage;
         public readonly Action<float[], int> OnAudioFilterRead;
         public Action Start;
@@ -21,6 +21,7 @@ namespace UnityEngine.Fake
             Behaviour = behaviour;
             Order = behaviour.GetType().GetCustomAttribute<DefaultExecutionOrder>()?.order ?? 0;
             (Start, Update, LateUpdate) = (Find<Action>("Start"), Find<Action>("Update"), Find<Action>("LateUpdate"));
+            OnPostRender = Find<Action>("OnPostRender");
             OnRenderImage = Find<Action<RenderTexture, RenderTexture>>("OnRenderImage");
             OnAudioFilterRead = Find<Action<float[], int>>("OnAudioFilterRead");
             Engine.Call(Find<Action>("Awake"));
