@@ -122,6 +122,23 @@ static void opengl_notices_a_deleted_texture(void **state)
     }
 }
 
+/* The back buffer cannot be sampled, and even a barrier for that would break a rule. */
+static void vulkan_refuses_an_image_without_the_usage(void **state)
+{
+    (void)state;
+    engine_start(UNITY_HOST_VULKAN, 0);
+    player playing = player_open(NULL);
+    const lookback_unity_texture kept = playing.capture.frame;
+    playing.capture.frame.native = unity_host_unsampled_texture();
+    player_play(&playing, 2);
+    check_console(CONSOLE_ERROR, "the frame, which Unity made without VK_IMAGE_USAGE_SAMPLED_BIT");
+    playing.capture.textures[0] = playing.capture.frame;
+    playing.capture.frame = kept;
+    player_play(&playing, 2);
+    check_console(CONSOLE_ERROR, "an overlay's texture, which Unity made without");
+    check_saves(&playing, 2, 3);
+}
+
 static void the_last_frames_reach_a_save_with_no_further_frame(void **state)
 {
     (void)state;
@@ -226,6 +243,7 @@ int main(int argc, char **argv)
         player_test(an_event_runs_at_most_once),
         player_test(a_texture_may_be_destroyed_before_its_event),
         player_test(opengl_notices_a_deleted_texture),
+        player_test(vulkan_refuses_an_image_without_the_usage),
         player_test(the_last_frames_reach_a_save_with_no_further_frame),
         player_test(ended_vulkan_frames_reach_a_save_with_no_event_at_all),
         player_test(the_recorders_log_reaches_the_console_or_else_nothing_breaks),

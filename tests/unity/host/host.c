@@ -155,6 +155,13 @@ void *unity_host_native_texture(uint32_t texture_id)
     return image && texture_id ? image->native : NULL;
 }
 
+void *unity_host_unsampled_texture(void)
+{
+    const texture *image = find_texture(0);
+    unity_host_wait();
+    return image ? image->native : NULL;
+}
+
 void *unity_host_native_render_buffer(uint32_t texture_id)
 {
     texture *image = find_texture(texture_id);

@@ -82,6 +82,8 @@ UNITY_HOST_API int32_t unity_host_read_texture(uint32_t texture_id, uint8_t *pix
 
 /* Texture.GetNativeTexturePtr(), which for a multisampled texture is its resolved twin. Waits. */
 UNITY_HOST_API void *unity_host_native_texture(uint32_t texture_id);
+/* Vulkan: a native texture that shaders may not sample, which is the back buffer's. Waits. */
+UNITY_HOST_API void *unity_host_unsampled_texture(void);
 /* RenderBuffer.GetNativeRenderBufferPtr() of its colour. Waits. */
 UNITY_HOST_API void *unity_host_native_render_buffer(uint32_t texture_id);
 
