@@ -59,7 +59,7 @@ static void play_watched(player *playing, const lookback_unity_draw *draw, bool 
         run_watched(events[i], judged);
     unity_host_end_frame();
     unity_host_wait();
-    check_ok(lookback_flush(playing->recorder, LOOKBACK_FOREVER));
+    wait_until(player_is_settled(playing));
 }
 
 static void steady_requests_and_events_neither_allocate_nor_wait(void **state)

@@ -36,7 +36,7 @@ static void without_ffmpeg_vulkan_records_the_picture_and_says_what_is_missing(v
                                   .frame_count = COUNT_OF(sound) / 2};
     unity_host_wait();
     check_ok(lookback_submit_audio(playing.recorder, &block));
-    engine_poll();
+    player_settle(&playing);
     check_ok(lookback_flush(playing.recorder, LOOKBACK_FOREVER));
     check_console(CONSOLE_WARNING, "clips are silent. The module lookback-avcodec.so");
     check_whole(&playing);

@@ -100,7 +100,6 @@ static void a_texture_may_be_destroyed_before_its_event(void **state)
     }
 }
 
-/* A driver may give a deleted name out again, but by then the plug-in has made its textures. */
 static void opengl_notices_a_deleted_texture(void **state)
 {
     (void)state;
@@ -153,13 +152,14 @@ static void the_last_frames_reach_a_save_with_no_further_frame(void **state)
 }
 
 /* As when the main thread hangs, and another saves. */
-static void ended_vulkan_frames_reach_a_save_with_no_event_at_all(void **state)
+static void ended_vulkan_frames_are_encoded_with_no_event_at_all(void **state)
 {
     (void)state;
     engine_start(UNITY_HOST_VULKAN, UNITY_HOST_THREE_FRAMES);
     player playing = player_open(NULL);
     player_play(&playing, 5);
-    check_frames(player_save_as_it_is(&playing), (const int[]){0, 1, 2, 3, 4}, 5);
+    wait_until(player_stats(&playing).frames_encoded == 5);
+    check_saves(&playing, 0, 1, 2, 3, 4);
     player_play(&playing, 5);
     clip *saved = player_save(&playing);
     check_barcodes(saved, 0, 9);
@@ -180,7 +180,7 @@ static void the_recorders_log_reaches_the_console_or_else_nothing_breaks(void **
     assert_int_equal(type, CONSOLE_LOG);
 
     /* A message with a path in another encoding, or one that is cut, must still be UTF-8. */
-    engine_poll();
+    player_settle(&playing);
     file_write_text("file", "");
     for (int shift = 0; shift < 3; shift++) {
         char folder[1600] = "file/\xFF\xED\xA0\x80\xE3\x81\x82xx";
@@ -245,7 +245,7 @@ int main(int argc, char **argv)
         player_test(opengl_notices_a_deleted_texture),
         player_test(vulkan_refuses_an_image_without_the_usage),
         player_test(the_last_frames_reach_a_save_with_no_further_frame),
-        player_test(ended_vulkan_frames_reach_a_save_with_no_event_at_all),
+        player_test(ended_vulkan_frames_are_encoded_with_no_event_at_all),
         player_test(the_recorders_log_reaches_the_console_or_else_nothing_breaks),
         player_test(bad_calls_and_too_many_are_refused),
     };

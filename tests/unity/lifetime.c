@@ -9,6 +9,13 @@ static lookback_unity_backend backend_of(unity_host_renderer renderer)
     return renderer == UNITY_HOST_VULKAN ? LOOKBACK_UNITY_VULKAN : LOOKBACK_UNITY_OPENGL;
 }
 
+/* When its context goes, OpenGL keeps only the frames that are known to have finished. */
+static void settle_unless_vulkan(const player *playing)
+{
+    if (engine_device().backend != LOOKBACK_UNITY_VULKAN)
+        player_settle(playing);
+}
+
 static void a_preloaded_plugin_has_no_device_until_initialize(void **state)
 {
     (void)state;
@@ -43,7 +50,7 @@ static void a_plugin_loaded_late_records(void **state)
         player_play(&playing, 3);
         check_saves(&playing, 0, 1, 2);
         player_play(&playing, 2);
-        engine_poll();
+        settle_unless_vulkan(&playing);
 
         const lookback_unity_event queued = player_request(&playing);
         const lookback_unity_device before = engine_device();
@@ -94,7 +101,7 @@ static void a_reset_drops_only_the_requests_from_before_it(void **state)
         engine_start(real_renderers[i], UNITY_HOST_SLOW_GPU);
         player playing = player_open(NULL);
         player_play(&playing, 3);
-        engine_poll();
+        settle_unless_vulkan(&playing);
         const lookback_unity_event stale = player_request(&playing);
         const uint32_t generation = engine_device().generation;
         unity_host_reset_device();
@@ -150,7 +157,7 @@ static void a_domain_reload_finishes_files_and_leaves_nothing(void **state)
         check_ok(lookback_record(old.recorder, SAVE(.path = "whole.mp4"), &recording));
         lookback_job_release(recording);
         player_play(&old, 4);
-        engine_poll();
+        player_settle(&old);
 
         /* The old domain's events are still in the render thread's queue. */
         unity_host_hold(true);

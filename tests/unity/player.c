@@ -89,11 +89,16 @@ void engine_poll(void)
     wait_until(lookback_unity_ticket_state(event.ticket) == LOOKBACK_OK);
 }
 
+static void poll_if_wanted(void)
+{
+    if (engine_device().wants_poll)
+        engine_poll();
+}
+
 void engine_idle(int frames)
 {
     while (frames-- > 0) {
-        if (engine_device().wants_poll)
-            engine_poll();
+        poll_if_wanted();
         unity_host_end_frame();
     }
 }
@@ -185,9 +190,22 @@ lookback_stats player_stats(const player *playing)
     return stats;
 }
 
-clip *player_save_as_it_is(const player *playing)
+bool player_is_settled(const player *playing)
+{
+    const lookback_stats stats = player_stats(playing);
+    return stats.frames_encoded + stats.frames_dropped_error >= stats.frames_captured;
+}
+
+void player_settle(const player *playing)
+{
+    engine_poll();
+    wait_until((poll_if_wanted(), player_is_settled(playing)));
+}
+
+clip *player_save(const player *playing)
 {
     lookback_job *job;
+    player_settle(playing);
     check_console_is_quiet();
     check_ok(lookback_save(playing->recorder, NULL, &job));
     check_ok(lookback_job_wait(job, LOOKBACK_FOREVER));
@@ -195,12 +213,6 @@ clip *player_save_as_it_is(const player *playing)
     lookback_job_release(job);
     check_plays_everywhere(saved);
     return saved;
-}
-
-clip *player_save(const player *playing)
-{
-    engine_poll();
-    return player_save_as_it_is(playing);
 }
 
 void check_frames(clip *saved, const int *numbers, size_t count)

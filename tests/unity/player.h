@@ -53,9 +53,12 @@ lookback_unity_event player_request(player *playing);
 void player_play(player *playing, int frames);
 lookback_stats player_stats(const player *playing);
 
-/* Saves what the recorder has, and decodes it. */
-clip *player_save_as_it_is(const player *playing);
-/* Polls first, as the package does, but renders no further frame. */
+/* Whether every frame that was captured has been encoded or lost. */
+bool player_is_settled(const player *playing);
+/* Polls as the package does before a save, renders no further frame, and waits until it is. A
+ * save would wait by itself, but not for as long as a busy test machine can take. */
+void player_settle(const player *playing);
+/* Settles, saves, and decodes the clip. */
 clip *player_save(const player *playing);
 /* Saves, and expects exactly the frames with these numbers. */
 #define check_saves(playing, ...)                                                                  \

@@ -25,3 +25,9 @@ if(NOT LOOKBACK_SANITIZE)
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/boundaries $<TARGET_FILE:lookback_unity>)
     set_tests_properties(unity-boundaries PROPERTIES LABELS unity)
 endif()
+
+# Where Mesa pretends to have no persistent mapping, a frame reaches the encoder only in an event.
+add_test(NAME unity-events-oldest COMMAND ${PROJECT_SOURCE_DIR}/tests/with-environment
+                                          $<TARGET_FILE:test-unity-events> "the_last_frames*")
+set_tests_properties(unity-events-oldest PROPERTIES LABELS "unity;gpu;slow" TIMEOUT 120 ENVIRONMENT
+    "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLES_VERSION_OVERRIDE=3.0;MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_EXT_buffer_storage")

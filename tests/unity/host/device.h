@@ -10,11 +10,11 @@ typedef struct texture {
     uint32_t id; /* zero is the back buffer */
     uint32_t width, height, samples;
     unity_host_format format;
-    bool released;  /* the main thread's view */
-    bool destroyed; /* the render thread's */
-    void *native;
+    bool released;      /* the main thread's view */
+    bool destroyed;     /* the render thread's */
     char render_buffer; /* its address is the UnityRenderBuffer */
-    void *own;          /* the device's */
+    void *native;
+    void *own; /* the device's */
 } texture;
 
 /* Null past the last. */

@@ -19,7 +19,7 @@ extern _Thread_local occasion current_occasion;
 bool plugin_load(const char *path);
 void plugin_unload(void);
 
-void plugin_set_renderer(unity_host_renderer renderer, uint32_t flags);
+void plugin_set_renderer(unity_host_renderer chosen, uint32_t flags);
 void plugin_send_device_event(int event);
 void plugin_call(occasion why, render_event_fn callback, int event_id, void *data);
 

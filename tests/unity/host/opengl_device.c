@@ -10,7 +10,7 @@
 
 /* The device context has this many vertex arrays and framebuffers, under the names that the
  * plug-in's have in the other context. */
-enum { DECOYS = 64, NAMES_SEARCHED = 1024 };
+enum { DECOYS = 64, NAMES_SEARCHED = 4096 };
 
 static EGLDisplay display;
 static EGLContext device_context, render_context;

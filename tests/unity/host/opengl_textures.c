@@ -29,19 +29,25 @@ static uint32_t objects_of(const texture *image)
     return image->samples > 1 ? 4 : 2;
 }
 
+/* A driver may give a deleted name out again. Taking it back, unbound, keeps it no texture's. */
+static void delete_for_good(GLuint name)
+{
+    GLuint next[64];
+    glDeleteTextures(1, &name);
+    glGenTextures(sizeof next / sizeof next[0], next);
+    for (size_t i = 0; i < sizeof next / sizeof next[0]; i++)
+        if (next[i] != name)
+            glDeleteTextures(1, &next[i]);
+}
+
 void opengl_textures_check_destroyed(void)
 {
     for (uint32_t id = 0; texture_at(id); id++) {
         const GLuint name = (GLuint)(uintptr_t)texture_at(id)->native;
-        if (!texture_at(id)->destroyed || !glIsTexture(name))
-            continue;
-        /* If it has storage, the driver has given the name out again. */
-        GLint width = 0;
-        glBindTexture(GL_TEXTURE_2D, name);
-        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
-        glBindTexture(GL_TEXTURE_2D, 0);
-        if (!require(width > 0, "the plug-in bound the destroyed texture %u", id))
-            glDeleteTextures(1, &name);
+        if (texture_at(id)->destroyed && glIsTexture(name)) {
+            broken_rule("OpenGL: the plug-in bound the destroyed texture %u", id);
+            delete_for_good(name);
+        }
     }
 }
 
@@ -83,7 +89,7 @@ void opengl_texture_destroy(texture *image)
     glDeleteFramebuffers(1, &own->framebuffer);
     glDeleteFramebuffers(1, &own->samples_framebuffer);
     glDeleteRenderbuffers(1, &own->samples);
-    glDeleteTextures(1, &own->name);
+    delete_for_good(own->name);
     object_count -= objects_of(image);
     free(own);
 }

@@ -8,7 +8,7 @@
 
 void opengl_textures_start(bool es);
 uint32_t opengl_textures_count_objects(void);
-/* After an event. On OpenGL ES, binding a deleted name makes a texture of it and gives no error. */
+/* After an event. Binding a deleted name can make a texture of it, with no error. */
 void opengl_textures_check_destroyed(void);
 
 bool opengl_texture_create(texture *image);

@@ -13,8 +13,8 @@ enum { MOST_QUEUE_CALLS = 8 };
 
 typedef struct queue_call {
     render_event_fn callback;
-    int event_id;
     void *data;
+    int event_id;
     bool flush;
 } queue_call;
 
@@ -210,7 +210,7 @@ static void access_queue(render_event_fn callback, int event_id, void *data, boo
 {
     if (may_touch_commands("AccessQueue") &&
         require(queue_call_count < MOST_QUEUE_CALLS, "AccessQueue was called too often"))
-        queue_calls[queue_call_count++] = (queue_call){callback, event_id, data, flush};
+        queue_calls[queue_call_count++] = (queue_call){callback, data, event_id, flush};
 }
 
 static bool unserved(void)
