@@ -69,6 +69,9 @@ LOOKBACK_UNITY_API lookback_result lookback_unity_open_recorder(const lookback_o
  * five seconds. */
 LOOKBACK_UNITY_API void lookback_unity_close_recorder(uint32_t id);
 
+/* The error that the recorder's source or its latest capture gave, or LOOKBACK_OK. */
+LOOKBACK_UNITY_API lookback_result lookback_unity_recorder_problem(uint32_t id);
+
 /* Closed recorders that are not yet destroyed, and so may still hold their ring files. */
 LOOKBACK_UNITY_API uint32_t lookback_unity_closing_count(void);
 

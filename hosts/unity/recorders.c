@@ -5,6 +5,7 @@
 #include "unity/platform.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum source_stage {
@@ -27,6 +28,8 @@ struct entry {
     enum source_stage stage;
     const struct backend *backend;
     void *source;
+    lookback_result problem;
+    char problem_message[1024];
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,6 +48,14 @@ static struct entry *find_open(uint32_t id)
     return entry;
 }
 
+static void keep_problem(struct entry *entry, lookback_result result)
+{
+    entry->problem = result < 0 ? result : LOOKBACK_OK;
+    if (result < 0)
+        snprintf(entry->problem_message, sizeof entry->problem_message, "%s",
+                 lookback_error_message());
+}
+
 static void open_source(struct entry *entry)
 {
     pthread_mutex_unlock(&lock);
@@ -52,6 +63,7 @@ static void open_source(struct entry *entry)
     const lookback_result result = entry->backend->open_source(entry->recorder, &source);
     console_report(result);
     pthread_mutex_lock(&lock);
+    keep_problem(entry, result);
     entry->source = source;
     entry->stage = result < 0 ? SOURCE_REFUSED : SOURCE_OPEN;
     pthread_cond_broadcast(&changed);
@@ -147,6 +159,8 @@ lookback_result recorders_capture(const struct backend *backend,
 
     const lookback_result result = source ? backend->capture(source, capture) : LOOKBACK_SKIPPED;
     pthread_mutex_lock(&lock);
+    if (source)
+        keep_problem(entry, result);
     entry->capturing = false;
     if (entry->closed)
         pthread_cond_broadcast(&changed);
@@ -243,6 +257,16 @@ void lookback_unity_close_recorder(uint32_t id)
     pthread_mutex_lock(&lock);
     close_entry(find_open(id));
     pthread_mutex_unlock(&lock);
+}
+
+lookback_result lookback_unity_recorder_problem(uint32_t id)
+{
+    pthread_mutex_lock(&lock);
+    const struct entry *entry = find_open(id);
+    const lookback_result result =
+        entry && entry->problem ? FAIL(entry->problem, "%s", entry->problem_message) : LOOKBACK_OK;
+    pthread_mutex_unlock(&lock);
+    return result;
 }
 
 uint32_t lookback_unity_closing_count(void)

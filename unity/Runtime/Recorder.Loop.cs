@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using Lookback.Native;
 using UnityEngine;
@@ -66,10 +67,13 @@ namespace Lookback
         void Begin()
         {
             RecorderOptions options = _core.Options;
-            string problem = !Application.isPlaying || Lifetime.HasQuit ? "A recorder works only while the game is playing."
+            string obstacle = !Application.isPlaying || Lifetime.HasQuit ? "A recorder works only while the game is playing."
                 : SystemInfo.graphicsDeviceType == GraphicsDeviceType.Null ? "There is no graphics device, so nothing is recorded."
-                : options.Check();
-            if (problem != null)
+                : PluginDevice.Problem;
+            Outcome problem = obstacle != null
+                ? new Outcome(Result.Unsupported, obstacle)
+                : options.Call(null, IntPtr.Zero, Library.lookback_check_options);
+            if (problem.Failed)
             {
                 _core.Fail(problem);
                 return;
@@ -118,7 +122,7 @@ namespace Lookback
                         _core.Warn($"{reason} The footage is kept in memory instead, where a crash loses it.");
                 }
                 if (outcome.Failed)
-                    _core.Fail(outcome.Message);
+                    _core.Fail(outcome);
                 foreach (KeyValuePair<string, string> tag in _earlyTags)
                     SetMetadata(tag.Key, tag.Value);
                 _earlyTags.Clear();

@@ -37,9 +37,12 @@ namespace Lookback
         [Tooltip("Any 2D texture.")]
         public Texture Texture;
 
-        /// <summary>Keeps its object, which must be a root, when scenes change. A second of that name removes itself.</summary>
-        [Tooltip("Keeps this object, which must be a root, when scenes change.")]
-        public bool KeepAcrossScenes = true;
+        /// <summary>
+        /// Keeps its object, which must be a root, when scenes change. When its scene is loaded again, the new copy
+        /// shares its recorder, so that the scene's buttons and scripts still work.
+        /// </summary>
+        [Tooltip("Keeps this object, which must be a root, and its footage when scenes change.")]
+        public bool KeepAcrossScenes;
 
         /// <summary>The recorder's settings.</summary>
         public RecorderOptions Options = new RecorderOptions();
@@ -57,7 +60,7 @@ namespace Lookback
         static readonly List<RecorderBehaviour> s_Enabled = new List<RecorderBehaviour>();
 
         Task<SaveResult> _crashSave;
-        bool _kept;
+        bool _kept, _sharing;
 
         /// <summary>The one that was enabled first, or null. Scripts in later scenes reach it here.</summary>
         public static RecorderBehaviour Main => s_Enabled.Count > 0 ? s_Enabled[0] : null;
@@ -82,10 +85,11 @@ namespace Lookback
         {
             if (KeepAcrossScenes && !_kept)
             {
-                // Its scene has been loaded again.
-                if (s_Enabled.Exists(other => other._kept && other.name == name))
+                Recorder = s_Enabled.Find(other => other._kept && other.name == name)?.Recorder;
+                _sharing = Recorder != null;
+                if (_sharing)
                 {
-                    Destroy(this);
+                    Recorder.Saved += Announce;
                     return;
                 }
                 DontDestroyOnLoad(gameObject);
@@ -112,8 +116,11 @@ namespace Lookback
         void OnDisable()
         {
             s_Enabled.Remove(this);
-            Recorder?.Dispose();
-            Recorder = null;
+            if (_sharing)
+                Recorder.Saved -= Announce;
+            else
+                Recorder?.Dispose();
+            (Recorder, _sharing) = (null, false);
         }
 
         // An empty field of the inspector may hold an object that only equals null.
@@ -133,12 +140,14 @@ namespace Lookback
         {
             if (result.Succeeded)
             {
-                Messages.Say($"Saved {result.Path}");
+                if (!_sharing)
+                    Messages.Say($"Saved {result.Path}");
                 ClipSaved.Invoke(result.Path);
             }
             else
             {
-                Messages.Warn($"No clip was saved. {result.Message}");
+                if (!_sharing)
+                    Messages.Warn($"No clip was saved. {result.Message}");
                 SaveFailed.Invoke(result.Message);
             }
         }

@@ -20,7 +20,8 @@ namespace Lookback
         readonly List<Job> _recordings = new List<Job>();
         readonly HashSet<string> _reported = new HashSet<string>();
         volatile RecorderHandle _handle;
-        volatile string _problem;
+        // As a save that has no footage because of it would end.
+        volatile SaveResult _problem;
         volatile bool _failed, _closed, _paused;
         volatile int _stretch;
         bool _pausedByGame, _pausedWithApplication;
@@ -50,7 +51,7 @@ namespace Lookback
         // Null until it opens.
         public RecorderHandle Handle => _handle;
 
-        public string Problem => _problem;
+        public string Problem => _problem?.Message;
 
         public bool HasFailed => _failed;
 
@@ -91,10 +92,18 @@ namespace Lookback
             return recorder != null && !_closed && recorder.TryEnter();
         }
 
-        public void Report(string problem)
+        // For a problem that the plug-in has already put in the console. An encoder never comes back.
+        public void Note(Outcome problem)
         {
-            _problem = problem;
-            Warn(problem);
+            _problem = new SaveResult(problem);
+            if (problem.Result == Result.Encoder)
+                _failed = true;
+        }
+
+        public void Report(Outcome problem)
+        {
+            Note(problem);
+            Warn(problem.Message);
         }
 
         // Once for each cause.
@@ -108,7 +117,7 @@ namespace Lookback
             Messages.Warn(problem);
         }
 
-        public void Fail(string problem)
+        public void Fail(Outcome problem)
         {
             Report(problem);
             _failed = true;
@@ -119,7 +128,7 @@ namespace Lookback
             if (!TryEnter(out RecorderHandle recorder))
             {
                 refused?.Invoke(
-                    _failed ? new Outcome(Result.Unsupported, _problem)
+                    _failed ? new Outcome((Result)_problem.Error, _problem.Message)
                     : _closed ? new Outcome(Result.Invalid, "The recorder is disposed.")
                     : new Outcome(Result.Empty, "The recorder is still waiting for its ring file."));
                 return;
@@ -225,7 +234,7 @@ namespace Lookback
         SaveResult Conclude(SaveResult result)
         {
             if (result.Error == SaveError.Empty && _problem != null)
-                result = new SaveResult(new Outcome(Result.Empty, $"{result.Message} {_problem}"));
+                result = _failed ? _problem : new SaveResult(new Outcome(Result.Empty, $"{result.Message} {Problem}"));
             if (!_closed)
                 Results.Enqueue(result);
             return result;

@@ -1,5 +1,5 @@
 // Checked against UnityCsReference, branches 2022.3 and 6000.0: Attributes.cs, PropertyAttribute.cs,
-// Serialization.cs, RuntimeInitializeOnLoadAttribute.cs and AOT.cs.
+// Serialization.cs, RuntimeInitializeOnLoadAttribute.cs and AttributeHelperEngine.cs.
 using System;
 
 namespace UnityEngine

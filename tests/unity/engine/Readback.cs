@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Threading;
 using Unity.Collections;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Fake;
 
 namespace Unity.Collections
@@ -55,7 +56,10 @@ namespace UnityEngine.Rendering
     {
         internal long Number;
 
-        public bool hasError { get; internal set; }
+        public bool done => Number <= AsyncGPUReadback.Completed;
+
+        // Unity forgets a request a frame after it is done.
+        public bool hasError => done && (Engine.ReadbacksFail || Number <= AsyncGPUReadback.Forgotten);
 
         public void WaitForCompletion() => AsyncGPUReadback.Complete(Number, int.MaxValue);
     }
@@ -66,11 +70,15 @@ namespace UnityEngine.Rendering
         static readonly Queue<Pending> s_Pending = new Queue<Pending>();
         static long s_Count;
 
+        internal static long Completed { get; private set; }
+        internal static long Forgotten { get; private set; }
+
         public static AsyncGPUReadbackRequest RequestIntoNativeArray<T>(ref NativeArray<T> output, Texture src, int mipIndex,
-            TextureFormat dstFormat, Action<AsyncGPUReadbackRequest> callback = null) where T : struct
+            GraphicsFormat dstFormat, Action<AsyncGPUReadbackRequest> callback = null) where T : struct
         {
             byte[] pixels = src.Use(src.Surface).Picture.Pixels;
             Engine.Require(output.Length * Marshal.SizeOf<T>() >= pixels.Length, "The NativeArray is too small");
+            Engine.Require(dstFormat == src.graphicsFormat, "The fake converts no format");
             RequireIdle(output.Memory);
             var pending = new Pending
             {
@@ -96,6 +104,12 @@ namespace UnityEngine.Rendering
             }
         }
 
+        internal static void BeginFrame()
+        {
+            Forgotten = Completed;
+            Complete(long.MaxValue, Engine.FrameCount);
+        }
+
         internal static void Complete(long upToNumber, int upToFrame)
         {
             Engine.RequireMainThread();
@@ -105,7 +119,7 @@ namespace UnityEngine.Rendering
                     s_Pending.Dequeue();
                 Buffer.MemoryCopy((void*)next.Copy, (void*)next.Output, next.Size, next.Size);
                 Marshal.FreeHGlobal(next.Copy);
-                next.Request.hasError = Engine.ReadbacksFail;
+                Completed = next.Request.Number;
                 next.Callback?.Invoke(next.Request);
             }
         }

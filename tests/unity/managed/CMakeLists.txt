@@ -40,6 +40,9 @@ if(disabled_package)
     message(FATAL_ERROR "These lack the define constraint !LOOKBACK_DISABLE: ${disabled_package}")
 endif()
 
+add_library(unity-judge MODULE judge.c)
+target_link_libraries(unity-judge PRIVATE lookback_test_support)
+
 # One program holds every C# test in this folder and below.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cs)
 set(managed_tests ${CMAKE_CURRENT_BINARY_DIR}/editor-6/Lookback.Tests.Managed.exe)
@@ -47,7 +50,7 @@ lookback_compile_csharp(${managed_tests} SOURCES ${test_sources}
     REFERENCES ${mono_libraries} ${editor-6_assemblies}
     DEFINES ${editor-6_defines} OPTIONS -target:exe -unsafe)
 add_custom_target(unity-managed-tests DEPENDS ${managed_tests})
-add_dependencies(unity-managed-tests lookback_unity unity-host)
+add_dependencies(unity-managed-tests lookback_unity unity-host unity-judge)
 add_custom_target(unity-csharp ALL DEPENDS ${player-6_assemblies} ${editor-2022_assemblies}
     ${player-2022_assemblies} ${disabled_assemblies})
 add_dependencies(unity-csharp unity-managed-tests)
@@ -64,3 +67,9 @@ function(lookback_add_managed_test name)
         ENVIRONMENT "${test_ENVIRONMENT}"
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance Warning);VUID-;SYNC-HAZARD")
 endfunction()
+
+# The plug-in has no back end for Direct3D, so there the frames are read back.
+foreach(renderer Vulkan OpenGLCore Direct3D11)
+    lookback_add_managed_test(managed-capture-${renderer} CLASSES CaptureTests
+                              ENVIRONMENT LOOKBACK_TEST_RENDERER=${renderer})
+endforeach()

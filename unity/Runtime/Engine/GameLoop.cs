@@ -23,6 +23,9 @@ namespace Lookback
 
         public static Subscribers PauseChanged { get; } = new Subscribers();
 
+        // There will be no further tick.
+        public static Subscribers Stopping { get; } = new Subscribers();
+
         public static bool IsApplicationPaused { get; private set; }
 
         // False before Run(). Any thread.
@@ -33,7 +36,7 @@ namespace Lookback
         {
             if (s_Instance != null)
                 return;
-            var holder = new GameObject("Lookback") { hideFlags = HideFlags.HideInHierarchy };
+            var holder = new GameObject("Lookback") { hideFlags = HideFlags.HideAndDontSave };
             DontDestroyOnLoad(holder);
             s_MainThread = Environment.CurrentManagedThreadId;
             s_Instance = holder.AddComponent<GameLoop>();
@@ -41,6 +44,7 @@ namespace Lookback
 
         public static void Stop()
         {
+            Stopping.Invoke();
             if (s_Instance != null)
                 DestroyImmediate(s_Instance.gameObject);
             s_Instance = null;

@@ -32,6 +32,7 @@ namespace Lookback
         [UnityEditor.InitializeOnLoadMethod]
         static void WatchEditor()
         {
+            BeginPlay(); // Scripts may be reloaded in the middle of Play mode.
             UnityEditor.AssemblyReloadEvents.beforeAssemblyReload += EndEverything;
             UnityEditor.EditorApplication.quitting += EndEverything;
         }

@@ -123,7 +123,7 @@ namespace Lookback
 
         bool Refuse(string reason)
         {
-            _core.Report(reason);
+            _core.Report(new Outcome(Result.Invalid, reason));
             return false;
         }
 
@@ -134,12 +134,12 @@ namespace Lookback
             GraphicsDeviceType renderer = SystemInfo.graphicsDeviceType;
             bool forced = _core.Options.ForceReadback;
             if (!forced && device.Backend > Backend.Unsupported)
-                return new GpuPath(_core.Handle.Id);
+                return new GpuPath(_core.Handle.Id, _core.Note);
             if (!forced && device.Backend == Backend.NoDevice && device.OnEvent != IntPtr.Zero)
                 return null;
             if (!SystemInfo.supportsAsyncGPUReadback)
             {
-                _core.Fail($"{renderer} has no AsyncGPUReadback here, so no frames can be recorded.");
+                _core.Fail(new Outcome(Result.Unsupported, $"{renderer} has no AsyncGPUReadback here, so no frames can be recorded."));
                 return null;
             }
             if (!forced)

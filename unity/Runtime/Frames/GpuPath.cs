@@ -10,12 +10,14 @@ namespace Lookback
         static int s_CaptureFrame = int.MinValue;
 
         readonly uint _recorder;
+        readonly Action<Outcome> _report;
         // The newest tickets, which is more than Unity queues. Zero is none.
         readonly IntPtr[] _tickets = new IntPtr[8];
         volatile int _newest;
+        Result _problem;
         long _sent, _taken;
 
-        public GpuPath(uint recorder) => _recorder = recorder;
+        public GpuPath(uint recorder, Action<Outcome> report) => (_recorder, _report) = (recorder, report);
 
         public static bool CapturedLastFrame => s_CaptureFrame == Time.frameCount - 1;
 
@@ -67,6 +69,10 @@ namespace Lookback
 
         public void Tick()
         {
+            Result problem = Plugin.lookback_unity_recorder_problem(_recorder);
+            if (problem != _problem && problem < 0)
+                _report(new Outcome(problem));
+            _problem = problem;
         }
 
         // Another thread cannot issue an event, but the next frame submits the work anyway.
@@ -87,7 +93,8 @@ namespace Lookback
 
         public void Settle() => PluginDevice.Poll();
 
-        // A command buffer of the game's may still hold an event, which must not find the stage gone.
-        public void Release() => Abandon();
+        public void Release()
+        {
+        }
     }
 }

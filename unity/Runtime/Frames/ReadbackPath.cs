@@ -4,6 +4,7 @@ using Lookback.Native;
 using Unity.Collections;
 using Unity.Collections.LowLevel.Unsafe;
 using UnityEngine;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 
 namespace Lookback
@@ -14,10 +15,11 @@ namespace Lookback
     {
         readonly RecorderHandle _recorder;
         readonly bool _offline;
-        readonly Action<string> _report;
+        readonly Action<Outcome> _report;
         readonly Slot[] _slots = new Slot[4];
         readonly AutoResetEvent _wake = new AutoResetEvent(false);
-        readonly Thread _worker;
+        // Held while a frame is converted, so that none gets in after Abandon().
+        readonly object _converting = new object();
 
         // Frames use the slots in turn. These count them.
         long _sent, _delivered, _abandoned, _dropped;
@@ -25,13 +27,12 @@ namespace Lookback
         // Drawn by a command buffer of the game's, which has yet to run.
         RenderTexture _unrequested;
 
-        public ReadbackPath(RecorderHandle recorder, bool offline, Action<string> report)
+        public ReadbackPath(RecorderHandle recorder, bool offline, Action<Outcome> report)
         {
             (_recorder, _offline, _report) = (recorder, offline, report);
             for (int i = 0; i < _slots.Length; i++)
                 _slots[i] = new Slot(_wake);
-            _worker = new Thread(Deliver) { Name = "Lookback readback", IsBackground = true };
-            _worker.Start();
+            new Thread(Deliver) { Name = "Lookback readback", IsBackground = true }.Start();
         }
 
         public long Dropped => Interlocked.Read(ref _dropped);
@@ -63,16 +64,15 @@ namespace Lookback
             Interlocked.Increment(ref _sent);
             _unrequested = stage.Texture;
             if (frame.Commands == null)
-                Tick();
+                Request();
             return default;
         }
 
         public void Tick()
         {
-            if (_unrequested is null)
-                return;
-            _slots[(_sent - 1) % _slots.Length].Request(_unrequested);
-            _unrequested = null;
+            Request();
+            foreach (Slot slot in _slots)
+                slot.Poll();
         }
 
         public Func<bool> Drain()
@@ -83,27 +83,55 @@ namespace Lookback
             return () => Interlocked.Read(ref _delivered) >= sent;
         }
 
-        public void Abandon() => Interlocked.Exchange(ref _abandoned, Interlocked.Read(ref _sent));
+        public void Abandon()
+        {
+            lock (_converting)
+                _abandoned = Interlocked.Read(ref _sent);
+        }
 
         public void Settle()
         {
-            Tick();
+            Request();
             foreach (Slot slot in _slots)
                 slot.Await();
         }
 
-        // The worker delivers what is left, and frees the memory.
+        // It lingers until its readbacks are over. The worker then delivers them, and frees the memory.
         public void Release()
         {
-            Settle();
-            _released = true;
-            _wake.Set();
+            GameLoop.Tick.Add(Linger);
+            GameLoop.Stopping.Add(Finish);
+            Linger();
         }
 
         public void Dispose()
         {
             foreach (Slot slot in _slots)
                 slot.Dispose();
+        }
+
+        void Request()
+        {
+            if (_unrequested is null)
+                return;
+            _slots[(_sent - 1) % _slots.Length].Request(_unrequested);
+            _unrequested = null;
+        }
+
+        void Linger()
+        {
+            Tick();
+            if (!Array.Exists(_slots, slot => slot.State == Slot.Progress.Reading))
+                Finish();
+        }
+
+        void Finish()
+        {
+            GameLoop.Tick.Remove(Linger);
+            GameLoop.Stopping.Remove(Finish);
+            Settle();
+            _released = true;
+            _wake.Set();
         }
 
         void Deliver()
@@ -118,7 +146,7 @@ namespace Lookback
                 {
                     if (slot.State == Slot.Progress.Lost || failed)
                         Interlocked.Increment(ref _dropped);
-                    else if (_delivered >= Interlocked.Read(ref _abandoned))
+                    else
                         failed = !Capture(ref source, slot.Frame);
                     slot.State = Slot.Progress.Free;
                     Interlocked.Increment(ref _delivered);
@@ -141,11 +169,14 @@ namespace Lookback
             if (!_recorder.TryEnter())
                 return true;
             var outcome = new Outcome(source == IntPtr.Zero ? Library.lookback_cpu_create(_recorder.Pointer, out source) : Result.Ok);
-            if (!outcome.Failed && Library.lookback_cpu_capture(source, frame) is var result && result < 0)
-                outcome = new Outcome(result);
+            lock (_converting)
+            {
+                if (!outcome.Failed && _delivered >= _abandoned)
+                    outcome = new Outcome(Library.lookback_cpu_capture(source, frame));
+            }
             _recorder.Exit();
             if (outcome.Failed)
-                _report(outcome.Message);
+                _report(outcome);
             return source != IntPtr.Zero && outcome.Result != Result.Encoder;
         }
 
@@ -155,11 +186,10 @@ namespace Lookback
             public CpuFrame Frame;
 
             readonly AutoResetEvent _wake;
-            readonly Action<AsyncGPUReadbackRequest> _arrived;
             NativeArray<byte> _pixels;
             AsyncGPUReadbackRequest _request;
 
-            public Slot(AutoResetEvent wake) => (_wake, _arrived) = (wake, request => End(!request.hasError));
+            public Slot(AutoResetEvent wake) => _wake = wake;
 
             public enum Progress
             {
@@ -188,33 +218,43 @@ namespace Lookback
                 };
             }
 
-            // Asked for RGBA32, Unity keeps the texture's own curve, so the bytes come unchanged.
+            // The format keeps the texture's curve, so that the bytes come unchanged.
             public void Request(RenderTexture texture)
             {
                 State = Progress.Reading;
-                if (texture != null)
-                    _request = AsyncGPUReadback.RequestIntoNativeArray(ref _pixels, texture, 0, TextureFormat.RGBA32, _arrived);
-                if (texture == null || _request.hasError)
+                if (texture == null)
+                {
                     End(false);
+                    return;
+                }
+                bool srgb = GraphicsFormatUtility.IsSRGBFormat(texture.graphicsFormat);
+                _request = AsyncGPUReadback.RequestIntoNativeArray(ref _pixels, texture, 0,
+                    srgb ? GraphicsFormat.R8G8B8A8_SRGB : GraphicsFormat.R8G8B8A8_UNorm);
+            }
+
+            // Call it in every frame: Unity forgets a request a frame after it is done.
+            public void Poll()
+            {
+                if (State == Progress.Reading && (_request.done || _request.hasError))
+                    End(!_request.hasError);
             }
 
             public void Await()
             {
-                if (State == Progress.Reading)
-                    _request.WaitForCompletion();
+                if (State != Progress.Reading)
+                    return;
+                _request.WaitForCompletion();
+                End(!_request.hasError);
             }
 
-            // Memory that Unity may still write to is better left than freed.
             public void Dispose()
             {
-                if (_pixels.IsCreated && State != Progress.Reading)
+                if (_pixels.IsCreated)
                     _pixels.Dispose();
             }
 
             void End(bool arrived)
             {
-                if (State != Progress.Reading)
-                    return;
                 State = arrived ? Progress.Arrived : Progress.Lost;
                 _wake.Set();
             }

@@ -8,7 +8,7 @@ namespace Lookback
     // texture, which could be released, and its native pointer freed, without notice. Main thread.
     sealed class Stage
     {
-        readonly NativeTexture _native = new NativeTexture();
+        NativeTexture _native = new NativeTexture();
         (int width, int height, RenderTextureFormat format, RenderTextureReadWrite encoding) _shape;
 
         public RenderTexture Texture { get; private set; }
@@ -46,12 +46,44 @@ namespace Lookback
             return Texture.Create();
         }
 
-        // Unity destroys it on the render thread, after the events that are already issued.
         public void Release()
         {
-            if (Texture != null)
-                UnityEngine.Object.Destroy(Texture);
-            Texture = null;
+            if (Texture is object)
+                new Retirement(Texture, _native).Begin();
+            (Texture, _native) = (null, new NativeTexture());
+        }
+
+        // Destroys a texture once the events that were issued for it have had time to run. Any that
+        // is left then, as in a command buffer that the game has not executed, is forgotten.
+        sealed class Retirement
+        {
+            readonly RenderTexture _texture;
+            readonly NativeTexture _native;
+            int _framesLeft = 4;
+
+            public Retirement(RenderTexture texture, NativeTexture native) => (_texture, _native) = (texture, native);
+
+            public void Begin()
+            {
+                GameLoop.Tick.Add(Tick);
+                GameLoop.Stopping.Add(Destroy);
+            }
+
+            void Tick()
+            {
+                if (--_framesLeft > 0)
+                    return;
+                _native.Forget();
+                Destroy();
+            }
+
+            void Destroy()
+            {
+                GameLoop.Tick.Remove(Tick);
+                GameLoop.Stopping.Remove(Destroy);
+                if (_texture != null)
+                    UnityEngine.Object.DestroyImmediate(_texture);
+            }
         }
     }
 }

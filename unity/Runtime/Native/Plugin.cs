@@ -27,6 +27,9 @@ namespace Lookback.Native
         public static extern void lookback_unity_close_recorder(uint id);
 
         [DllImport(Library.Name)]
+        public static extern Result lookback_unity_recorder_problem(uint id);
+
+        [DllImport(Library.Name)]
         public static extern uint lookback_unity_closing_count();
 
         [DllImport(Library.Name)]

@@ -118,7 +118,7 @@ namespace UnityEngine.Fake
 
         public static void RunFrame()
         {
-            AsyncGPUReadback.Complete(long.MaxValue, FrameCount);
+            AsyncGPUReadback.BeginFrame();
             foreach (Script script in Scripts)
             {
                 Call(script.IsRunning ? script.Start : null);
@@ -219,7 +219,8 @@ namespace UnityEngine.Fake
 
         static RenderTexture DrawCamera()
         {
-            if (s_CameraTarget == null || s_CameraTarget.width != Screen.Width || s_CameraTarget.height != Screen.Height)
+            if (s_CameraTarget == null || s_CameraTarget.width != Screen.Width || s_CameraTarget.height != Screen.Height
+                || s_CameraTarget.graphicsFormat != Surface.EightBits(true))
             {
                 Object.DestroyImmediate(s_CameraTarget);
                 s_CameraTarget = new RenderTexture(Screen.Width, Screen.Height, 0);

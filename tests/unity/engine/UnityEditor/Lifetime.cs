@@ -1,5 +1,5 @@
 // Checked against UnityCsReference, branches 2022.3 and 6000.0: AssemblyReloadEvents.cs,
-// EditorApplication.cs and InitializeOnLoad.cs.
+// EditorApplication.cs and EditorAssemblies.cs.
 using System;
 
 namespace UnityEditor
