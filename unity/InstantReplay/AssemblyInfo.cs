@@ -1,3 +1,4 @@
 using System.Runtime.CompilerServices;
 
 [assembly: InternalsVisibleTo("Lookback.InstantReplay.URP")]
+[assembly: InternalsVisibleTo("Lookback.Tests.Managed")]

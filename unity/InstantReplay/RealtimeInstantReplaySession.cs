@@ -34,6 +34,8 @@ namespace InstantReplay
         /// <summary>Whether <see cref="Pause"/> is in force.</summary>
         public bool IsPaused => _session.IsPaused;
 
+        internal Recorder Recorder => _session.Recorder;
+
         /// <summary>Where it is in its one use.</summary>
         public SessionState State => _state == SessionState.Recording && _session.IsStopped ? SessionState.Invalid : _state;
 
@@ -59,7 +61,7 @@ namespace InstantReplay
             Task<string> export = _session.Stop(() =>
             {
                 _state = SessionState.Exporting;
-                return _session.Recorder.SaveAsync(options);
+                return Recorder.SaveAsync(options);
             });
             try
             {

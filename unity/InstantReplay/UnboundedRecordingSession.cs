@@ -33,12 +33,14 @@ namespace InstantReplay
             var file = new SaveOptions { Path = Path.GetFullPath(outputPath) };
             _session = new Session(Translation.ForRecording(options), frameProvider, disposeFrameProvider,
                 audioSampleProvider, disposeAudioSampleProvider, onException);
-            _recording = _session.Recorder.StartRecording(file);
+            _recording = Recorder.StartRecording(file);
             _session.Recording = _recording.Completion;
         }
 
         /// <summary>Whether <see cref="Pause"/> is in force.</summary>
         public bool IsPaused => _session.IsPaused;
+
+        internal Recorder Recorder => _session.Recorder;
 
         /// <summary>Stops for good on the newest frame, and ends once the file is complete.</summary>
         /// <exception cref="InvalidOperationException">It was stopped before, or has no footage.</exception>

@@ -68,6 +68,8 @@ function(lookback_add_managed_test name)
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance Warning);VUID-;SYNC-HAZARD")
 endfunction()
 
+include(../instant_replay/tests.cmake)
+
 # The plug-in has no back end for Direct3D, so there the frames are read back.
 foreach(renderer Vulkan OpenGLCore Direct3D11)
     lookback_add_managed_test(managed-capture-${renderer} CLASSES CaptureTests
