@@ -34,6 +34,17 @@ namespace UnityEngine
         public RenderTextureDescriptor descriptor => new RenderTextureDescriptor { width = width, height = height, msaaSamples = 1 };
     }
 
+    public sealed partial class Texture2D
+    {
+        public void ReadPixels(Rect source, int destX, int destY) => Surface.Fill(BackBuffer.Read(RenderTexture.active.Surface));
+
+        public Color GetPixel(int x, int y)
+        {
+            ArraySegment<byte> pixel = new ArraySegment<byte>(Use(Surface).Picture.Pixels, 4 * (y * width + x), 4);
+            return new Color(pixel[0] / 255f, pixel[1] / 255f, pixel[2] / 255f, pixel[3] / 255f);
+        }
+    }
+
     public partial class Graphics
     {
         public static RenderBuffer activeColorBuffer =>
@@ -43,6 +54,8 @@ namespace UnityEngine
     public sealed partial class Shader : Object
     {
         static readonly List<string> s_Properties = new List<string> { null };
+
+        public bool isSupported => Use(Passes).Length > 0;
 
         public static Shader Find(string name) => Known.TryGetValue(Engine.OnMainThread(name), out Shader shader) ? shader : null;
 

@@ -27,7 +27,9 @@ set(packages_6 Unity=6000.0.0 ${modules} com.unity.ugui=2.0.0 com.unity.test-fra
 
 lookback_unity_configuration(editor-6 PLATFORM Editor VERSIONS ${packages_6}
     LIBRARIES ${mono_libraries} DEFINES ${unity_6} ${editor})
-lookback_unity_configuration(player-6 PLATFORM LinuxStandalone64 VERSIONS ${packages_6}
+# With the URP that has only the render graph. Of two versions of a package, the first counts.
+lookback_unity_configuration(player-6 PLATFORM LinuxStandalone64
+    VERSIONS com.unity.render-pipelines.universal=17.4.0 ${packages_6}
     LIBRARIES ${netstandard} DEFINES ${unity_6} ${linux})
 lookback_unity_configuration(editor-2022 PLATFORM Editor VERSIONS ${packages_2022}
     LIBRARIES ${netstandard} DEFINES ${unity_2022} ${editor})
@@ -75,3 +77,7 @@ foreach(renderer Vulkan OpenGLCore Direct3D11)
     lookback_add_managed_test(managed-capture-${renderer} CLASSES CaptureTests
                               ENVIRONMENT LOOKBACK_TEST_RENDERER=${renderer})
 endforeach()
+lookback_add_managed_test(overlays CLASSES OverlayTests RenderTargetTests LightTests)
+lookback_add_managed_test(redaction CLASSES RedactionTests SampleTests)
+lookback_add_managed_test(urp CLASSES UrpSourceTests EffectChainTests
+                          ENVIRONMENT LOOKBACK_TEST_PACKAGE=${PROJECT_SOURCE_DIR}/unity)

@@ -62,29 +62,30 @@ namespace Lookback
                     _now.Add(box);
             }
             _view = frame;
-            FindRedactions(layers, _now);
+            FindRedactions(layers, _now, true);
             ExtendTrail(progress.sent + 1, progress.taken);
             return _link.Update(overlay, layers, _trail);
         }
 
         public LentTextures Lend(in Frame frame) => _link.Textures.Lend(frame.Commands);
 
-        // A script may move or disable a redaction between the rendering and the capture.
+        // A script may move or disable a redaction between the rendering and the capture. This goes by the latest
+        // frame's view, which may not be the next one's, so it says nothing.
         [BeforeRenderOrder(int.MaxValue)]
         void BeforeRender()
         {
             _beforeRender.Clear();
             _beforeRenderFrame = Time.frameCount;
-            FindRedactions(Overlay?.ListLayers(), _beforeRender);
+            FindRedactions(Overlay?.ListLayers(), _beforeRender, false);
         }
 
         bool HasView(in Frame frame) =>
             frame.ShowsScreen == _view.ShowsScreen && frame.Camera == _view.Camera && frame.Stack == _view.Stack
             && (frame.ShowsScreen || frame.Camera != null || frame.Stack != null || frame.Texture == _view.Texture);
 
-        void FindRedactions(List<Layer> layers, List<PackedLayer> boxes)
+        void FindRedactions(List<Layer> layers, List<PackedLayer> boxes, bool warns)
         {
-            RedactionFinder.Find(_view, boxes);
+            RedactionFinder.Find(_view, boxes, warns);
             for (int i = 0; layers != null && i < layers.Count; i++)
             {
                 if (layers[i].Shape == LayerShape.Redaction)

@@ -15,7 +15,7 @@ namespace Lookback
 
         static Rect WholeScreen => new(0, 0, Screen.width, Screen.height);
 
-        public static void Find(in Frame view, List<PackedLayer> boxes)
+        public static void Find(in Frame view, List<PackedLayer> boxes, bool warns)
         {
             foreach (Redaction redaction in Redaction.Enabled)
             {
@@ -23,9 +23,9 @@ namespace Lookback
                 if (doubt == null)
                     continue;
                 boxes.Add(LayerPacker.Redaction(s_Whole, redaction.Color));
-                if (!redaction.HasWarned)
+                if (warns && !redaction.HasWarned)
                     Messages.Warn($"The whole frame is hidden for the redaction \"{redaction.name}\", because {doubt}.");
-                redaction.HasWarned = true;
+                redaction.HasWarned |= warns;
             }
         }
 

@@ -5,10 +5,20 @@ namespace UnityEngine.Fake
     public static unsafe class BackBuffer
     {
         static Surface s_Surface;
+        static Picture s_Stored, s_Upright;
         static bool s_IsDrawnOn;
 
-        // What the player sees now, with the bottom row first.
-        public static Picture Shown => s_IsDrawnOn && s_Surface.IsCreated ? Read(s_Surface, SystemInfo.graphicsUVStartsAtTop) : Engine.Screen;
+        // What the player sees now, with the bottom row first. The next call overwrites it.
+        public static Picture Shown
+        {
+            get
+            {
+                if (!s_IsDrawnOn || !s_Surface.IsCreated)
+                    return Engine.Screen;
+                s_Upright.CopyFrom(Read(s_Surface, s_Stored), SystemInfo.graphicsUVStartsAtTop);
+                return s_Upright;
+            }
+        }
 
         internal static Surface Surface
         {
@@ -19,6 +29,7 @@ namespace UnityEngine.Fake
                 {
                     s_Surface?.Release();
                     (s_Surface, s_IsDrawnOn) = (new Surface(game.Width, game.Height, Surface.EightBits(true)), false);
+                    (s_Stored, s_Upright) = (new Picture(game.Width, game.Height), new Picture(game.Width, game.Height));
                 }
                 if (!s_IsDrawnOn)
                     s_Surface.Fill(game, SystemInfo.graphicsUVStartsAtTop);
@@ -28,13 +39,12 @@ namespace UnityEngine.Fake
         }
 
         // What the GPU has in a texture, which may be more than Unity's own drawing put there.
-        public static Picture Read(Surface surface, bool flip = false)
+        public static Picture Read(Surface surface, Picture stored = null)
         {
-            Picture stored = new Picture(surface.Picture.Width, surface.Picture.Height), upright = new Picture(stored.Width, stored.Height);
+            stored ??= new Picture(surface.Picture.Width, surface.Picture.Height);
             fixed (byte* pixels = stored.Pixels)
                 Engine.Require(Host.unity_host_read_texture(surface.HostTexture, pixels) != 0, "The host cannot read the texture");
-            upright.CopyFrom(stored, flip);
-            return upright;
+            return stored;
         }
 
         internal static void BeginFrame() => s_IsDrawnOn = false;
