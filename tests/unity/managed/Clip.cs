@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.InteropServices;
+using UnityEngine.Fake;
 
 namespace Lookback.Tests
 {
@@ -48,6 +49,13 @@ namespace Lookback.Tests
             judge_color(_clip, frame < 0 ? _facts.Frames - 1 : frame, new[] { x, y, width, height }, color);
             return (color[0], color[1], color[2]);
         }
+
+        public List<Picture> Pictures() => Enumerable.Range(0, _facts.Frames).Select(index =>
+        {
+            var picture = new Picture(Width, Height);
+            judge_pixels(_clip, index, Width, Height, picture.Pixels);
+            return picture;
+        }).ToList();
 
         public void CheckColor((int r, int g, int b) expected, int x, int y, int width, int height, int frame = -1, int tolerance = 4)
         {
@@ -98,6 +106,7 @@ namespace Lookback.Tests
         [DllImport(Judge)] static extern void judge_close(IntPtr clip);
         [DllImport(Judge)] static extern void judge_frame(IntPtr clip, int index, out FrameFacts facts);
         [DllImport(Judge)] static extern void judge_color(IntPtr clip, int index, int[] area, [Out] int[] color);
+        [DllImport(Judge)] static extern void judge_pixels(IntPtr clip, int index, int width, int height, [Out] byte[] pixels);
         [DllImport(Judge)] static extern int judge_beeps(IntPtr clip, [Out] double[] times, int capacity);
         [DllImport(Judge)] static extern int judge_flashes(IntPtr clip, [Out] double[] times, int capacity);
         [DllImport(Judge)] static extern double judge_tone(IntPtr clip, double hertz, double from, double to);

@@ -51,6 +51,19 @@ EXPORT(void judge_color(const clip *decoded, int index, const area *where, rgb *
     *color = frame_color(&decoded->frames[index], *where);
 }
 
+/* RGBA, with the bottom row first. */
+EXPORT(void judge_pixels(const clip *decoded, int index, int width, int height, uint8_t *pixels))
+{
+    for (int i = 0; i < width * height; i++, pixels += 4) {
+        const area where = {i % width, height - 1 - i / width, 1, 1};
+        const rgb color = frame_color(&decoded->frames[index], where);
+        pixels[0] = (uint8_t)color.r;
+        pixels[1] = (uint8_t)color.g;
+        pixels[2] = (uint8_t)color.b;
+        pixels[3] = UINT8_MAX;
+    }
+}
+
 EXPORT(int judge_beeps(const clip *decoded, double *times, int capacity))
 {
     return (int)clip_find_beeps(decoded, times, (size_t)capacity);

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
@@ -66,23 +65,8 @@ namespace Lookback.Tests
 
         protected static List<Picture> Decode(string path)
         {
-            var command = new ProcessStartInfo("ffmpeg", $"-v error -xerror -i \"{Path.GetFileName(path)}\" -an -vf vflip -pix_fmt rgba -f rawvideo -")
-            {
-                WorkingDirectory = Path.GetDirectoryName(path),
-                RedirectStandardOutput = true,
-                UseShellExecute = false,
-            };
-            using Process decoder = Process.Start(command);
-            using var reader = new BinaryReader(decoder.StandardOutput.BaseStream);
-            var frames = new List<Picture>();
-            for (byte[] pixels; (pixels = reader.ReadBytes(Width * Height * 4)).Length > 0;)
-            {
-                frames.Add(new Picture(Width, Height));
-                pixels.CopyTo(frames.Last().Pixels, 0);
-            }
-            decoder.WaitForExit();
-            Check.That(decoder.ExitCode == 0 && frames.Count > 0, "the clip decodes");
-            return frames;
+            using var clip = new Clip(path);
+            return clip.Pictures();
         }
 
         protected static void Paint(Picture picture, uint color) => Paint(picture, color, 0, 0, picture.Width, picture.Height);

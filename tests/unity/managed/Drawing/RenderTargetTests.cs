@@ -72,6 +72,24 @@ namespace Lookback.Tests
         }
 
         [Test]
+        public void ALinearProjectDrawsLinearLightIntoTargetsThatDoNotEncode()
+        {
+            foreach (GraphicsDeviceType renderer in Drawing)
+            {
+                Start(renderer, ColorSpace.Linear);
+                foreach (RenderTextureFormat format in new[] { RenderTextureFormat.ARGB32, RenderTextureFormat.ARGBHalf })
+                {
+                    var target = new RenderTexture(32, 32, 0, format, RenderTextureReadWrite.Linear);
+                    var commands = new CommandBuffer();
+                    Check.That(commands.DrawOverlay(new Overlay { Layers = { Box(0, 0, new Color(0.5f, 0.5f, 0.5f)) } }, target), "it is recorded");
+                    Graphics.ExecuteCommandBuffer(commands);
+                    Run();
+                    Expect(Read(target), 16, 16, 0x373737, 1);
+                }
+            }
+        }
+
+        [Test]
         public void BadTargetsAndUnusedCommandsDoNoHarm()
         {
             Start(GraphicsDeviceType.Vulkan);
