@@ -141,7 +141,11 @@ namespace UnityEngine
             }
         }
 
-        public Matrix4x4 projectionMatrix => Matrix4x4.Perspective(fieldOfView, pixelRect.width / pixelRect.height, 0.3f, 1000);
+        public bool orthographic => false;
+
+        public float aspect => pixelRect.width / pixelRect.height;
+
+        public Matrix4x4 projectionMatrix => Matrix4x4.Perspective(fieldOfView, aspect, 0.3f, 1000);
 
         // It looks along its negative z axis.
         public Matrix4x4 worldToCameraMatrix
@@ -167,4 +171,10 @@ namespace UnityEngine
             return count;
         }
     }
+}
+
+namespace UnityEngine.Scripting
+{
+    [AttributeUsage(AttributeTargets.Assembly)]
+    public class AlwaysLinkAssemblyAttribute : Attribute { }
 }

@@ -13,6 +13,9 @@ namespace Lookback
         static readonly List<Camera> s_Cameras = new();
         static Camera[] s_EnabledCameras = Array.Empty<Camera>();
 
+        // From a render pipeline: the cameras that draw into this one's viewport and target, whatever their own are.
+        public static Func<Camera, List<Camera>> StackOver { get; set; }
+
         static Rect WholeScreen => new(0, 0, Screen.width, Screen.height);
 
         public static void Find(in Frame view, List<PackedLayer> boxes, bool warns)
@@ -60,27 +63,45 @@ namespace Lookback
             {
                 if (mode == RenderMode.ScreenSpaceCamera ? camera != own : (camera.cullingMask & layers) == 0)
                     continue;
-                string doubt = PlaceThrough(camera, redaction, view, boxes);
+                string doubt = PlaceOverEachHost(camera, redaction, view, boxes);
                 if (doubt != null)
                     return doubt;
             }
             return null;
         }
 
-        static string PlaceThrough(Camera camera, Redaction redaction, in Frame view, List<PackedLayer> boxes)
+        static string PlaceOverEachHost(Camera camera, Redaction redaction, in Frame view, List<PackedLayer> boxes)
         {
-            if (!Project(camera.projectionMatrix * camera.worldToCameraMatrix, out Rect seen))
+            bool isStacked = false;
+            foreach (Camera host in s_Cameras)
+            {
+                if (StackOver?.Invoke(host)?.Contains(camera) != true)
+                    continue;
+                isStacked = true;
+                if (PlaceThrough(camera, host, redaction, view, boxes) is string doubt)
+                    return doubt;
+            }
+            return isStacked ? null : PlaceThrough(camera, camera, redaction, view, boxes);
+        }
+
+        static string PlaceThrough(Camera camera, Camera host, Redaction redaction, in Frame view, List<PackedLayer> boxes)
+        {
+            RenderTexture target = host.targetTexture;
+            Rect viewport = host.pixelRect, own = camera.pixelRect;
+            Matrix4x4 projection = camera.projectionMatrix;
+            // URP fits a stacked camera's perspective to its host's viewport.
+            if (!camera.orthographic && (own.x, own.y, own.width, own.height) != (viewport.x, viewport.y, viewport.width, viewport.height))
+                projection[0, 0] *= camera.aspect * viewport.height / viewport.width;
+            if (!Project(projection * camera.worldToCameraMatrix, out Rect seen))
                 return "a camera's matrix is not finite";
             if (!(seen.width > 0 && seen.height > 0))
                 return null;
             if (camera.stereoEnabled)
                 return "a stereo camera sees it";
 
-            RenderTexture target = camera.targetTexture;
-            Rect viewport = camera.pixelRect;
             var pixels = new Rect(viewport.x + seen.x * viewport.width, viewport.y + seen.y * viewport.height,
                                   seen.width * viewport.width, seen.height * viewport.height);
-            if (view.Stack != null && view.Stack.Contains(camera))
+            if (view.Stack != null && view.Stack.Contains(host))
                 Add(boxes, redaction, seen, s_Whole);
             else if (view.Camera != null && target == view.Camera.targetTexture)
                 Add(boxes, redaction, pixels, view.Camera.pixelRect);

@@ -1,7 +1,6 @@
 using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
-using UnityEngine.Rendering.Universal;
 
 namespace Lookback.URP
 {
@@ -67,11 +66,9 @@ namespace Lookback.URP
                 return false;
             _stack.Clear();
             _stack.Add(camera);
-            // Asking for the stack of a renderer that has none logs a warning.
-            if (camera != last && camera.TryGetComponent(out UniversalAdditionalCameraData data) && data.renderType == CameraRenderType.Base
-                && data.scriptableRenderer.SupportsCameraStackingType(CameraRenderType.Base))
+            if (camera != last && CameraStacks.Over(camera) is List<Camera> stack)
             {
-                foreach (Camera stacked in data.cameraStack)
+                foreach (Camera stacked in stack)
                 {
                     if (stacked != null && stacked.isActiveAndEnabled)
                         _stack.Add(stacked);

@@ -55,6 +55,26 @@ namespace Lookback.Tests
         }
 
         [Test]
+        public void ARedactionFollowsAStackedCameraIntoItsBasesViewport()
+        {
+            Start();
+            Camera right = Add<Camera>(), stacked = Add<Camera>();
+            UniversalAdditionalCameraData data = right.gameObject.AddComponent<UniversalAdditionalCameraData>();
+            data.scriptableRenderer = new TestRenderer(new FrameSourceFeature(), new RenderTexture(8, 8, 0));
+            data.cameraStack.Add(stacked);
+            (right.rect, right.cullingMask, stacked.fieldOfView) = (new Rect(0.5f, 0, 0.5f, 1), 0, 90);
+            RectTransform secret = Add<RectTransform>();
+            (secret.sizeDelta, secret.localPosition) = (new Vector2(4, 2), new Vector3(2, 3, 9));
+            secret.gameObject.AddComponent<Redaction>();
+            Paint(Engine.Screen, Red, 240, 50, 40, 20);
+            Recorder recorder = Record();
+            Run();
+            Picture frame = SaveAndDecode(recorder)[0];
+            Check.Equal(0, Count(frame, Red, 100), "the red pixels");
+            Check.Near(800, Count(frame, Black), 60, "the black pixels");
+        }
+
+        [Test]
         public void AMissingFeatureIsReported()
         {
             Start();
