@@ -14,8 +14,6 @@ namespace InstantReplay
         }
 
         /// <summary>It holds nothing.</summary>
-        public void Dispose()
-        {
-        }
+        public void Dispose() => System.GC.SuppressFinalize(this);
     }
 }

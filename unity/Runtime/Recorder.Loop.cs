@@ -64,6 +64,9 @@ namespace Lookback
             }
         }
 
+        // Otherwise a save fails at once, and nothing raises Saved.
+        internal bool IsRunning => _running;
+
         void Begin()
         {
             RecorderOptions options = _core.Options;

@@ -77,7 +77,7 @@ namespace Lookback
         public void Save()
         {
             Task<SaveResult> save = SaveAsync();
-            if (Recorder == null)
+            if (Recorder == null || !Recorder.IsRunning)
                 Announce(save.Result);
         }
 
@@ -140,8 +140,6 @@ namespace Lookback
         {
             if (result.Succeeded)
             {
-                if (!_sharing)
-                    Messages.Say($"Saved {result.Path}");
                 ClipSaved.Invoke(result.Path);
             }
             else

@@ -42,8 +42,28 @@ if(disabled_package)
     message(FATAL_ERROR "These lack the define constraint !LOOKBACK_DISABLE: ${disabled_package}")
 endif()
 
+# For scripts/lint: the .NET analysers' recommended rules, and the formatter.
+set(analysers ${dotnet_sdk}/Sdks/Microsoft.NET.Sdk/analyzers)
+lookback_unity_configuration(analysed PLATFORM Editor VERSIONS ${packages_6}
+    LIBRARIES ${netstandard} DEFINES ${unity_6} ${editor}
+    PACKAGE_OPTIONS -warnaserror -nowarn:CA1016 # Unity's assemblies have no version
+                    "-analyzer:\"${analysers}/Microsoft.CodeAnalysis.NetAnalyzers.dll\""
+                    "-analyzer:\"${analysers}/Microsoft.CodeAnalysis.CSharp.NetAnalyzers.dll\""
+                    "-analyzerconfig:\"${analysers}/build/config/analysislevel_8_recommended.globalconfig\""
+                    "-analyzerconfig:\"${PROJECT_SOURCE_DIR}/.editorconfig\"")
+set(format ${run_dotnet} ${dotnet_sdk}/DotnetTools/dotnet-format/dotnet-format.dll whitespace --folder)
+add_custom_target(unity-lint DEPENDS ${analysed_package}
+    COMMAND ${format} unity --verify-no-changes COMMAND ${format} tests/unity --verify-no-changes
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+add_custom_target(unity-format COMMAND ${format} unity COMMAND ${format} tests/unity
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+
 add_library(unity-judge MODULE judge.c)
 target_link_libraries(unity-judge PRIVATE lookback_test_support)
+
+add_custom_command(OUTPUT abi.txt DEPENDS lookback_unity describe-plugin
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/describe-plugin $<TARGET_FILE:lookback_unity> abi.txt
+            ${CMAKE_C_COMPILER} VERBATIM)
 
 # One program holds every C# test in this folder and below.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cs)
@@ -51,7 +71,7 @@ set(managed_tests ${CMAKE_CURRENT_BINARY_DIR}/editor-6/Lookback.Tests.Managed.ex
 lookback_compile_csharp(${managed_tests} SOURCES ${test_sources}
     REFERENCES ${mono_libraries} ${editor-6_assemblies}
     DEFINES ${editor-6_defines} OPTIONS -target:exe -unsafe)
-add_custom_target(unity-managed-tests DEPENDS ${managed_tests})
+add_custom_target(unity-managed-tests DEPENDS ${managed_tests} abi.txt)
 add_dependencies(unity-managed-tests lookback_unity unity-host unity-judge)
 add_custom_target(unity-csharp ALL DEPENDS ${player-6_assemblies} ${editor-2022_assemblies}
     ${player-2022_assemblies} ${disabled_assemblies})
@@ -63,7 +83,7 @@ function(lookback_add_managed_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "CLASSES;ENVIRONMENT")
     add_test(NAME unity-${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with-environment --validate
                                         ${LOOKBACK_MONO} --debug ${managed_tests} ${test_CLASSES})
-    list(APPEND test_ENVIRONMENT
+    list(PREPEND test_ENVIRONMENT
          LD_LIBRARY_PATH=${LOOKBACK_MODULE_DIRECTORY}:${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
     set_tests_properties(unity-${name} PROPERTIES LABELS unity TIMEOUT 180
         ENVIRONMENT "${test_ENVIRONMENT}"
@@ -81,3 +101,13 @@ lookback_add_managed_test(overlays CLASSES OverlayTests RenderTargetTests LightT
 lookback_add_managed_test(redaction CLASSES RedactionTests SampleTests)
 lookback_add_managed_test(urp CLASSES UrpSourceTests EffectChainTests
                           ENVIRONMENT LOOKBACK_TEST_PACKAGE=${PROJECT_SOURCE_DIR}/unity)
+lookback_add_managed_test(managed-saving CLASSES SavingTests SoundTests ProblemTests TimeTests
+                          ENVIRONMENT LOOKBACK_TEST_RENDERER=Direct3D11)
+foreach(renderer OpenGLCore Direct3D11)
+    lookback_add_managed_test(managed-lifetime-${renderer} CLASSES LifetimeTests
+                              ENVIRONMENT LOOKBACK_TEST_RENDERER=${renderer})
+endforeach()
+lookback_add_managed_test(managed-no-plugin CLASSES MissingPluginTests
+                          ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+lookback_add_managed_test(managed-interface CLASSES InterfaceTests
+                          ENVIRONMENT LOOKBACK_TEST_ABI=${CMAKE_CURRENT_BINARY_DIR}/abi.txt)

@@ -8,11 +8,13 @@ namespace Lookback
     sealed class SourceClock
     {
         // More than a mixer's burst of buffers. Beyond it, the source has stopped or jumped.
-        const long LargestError = 200 * Amounts.Millisecond;
+        public const long LargestError = 200 * Amounts.Millisecond;
         const double SmoothingNs = Amounts.Second;
 
         bool _started;
         long _offset, _previous;
+
+        public void Restart() => _started = false;
 
         public long Map(long time, long now)
         {

@@ -45,6 +45,7 @@ namespace Lookback
 
         void OnConfigurationChanged(bool deviceWasChanged)
         {
+            _sink.MarkGap();
             if (_tap != null)
                 _tap.SampleRate = AudioSettings.outputSampleRate;
         }
@@ -64,6 +65,7 @@ namespace Lookback
             _tap = _listener.gameObject.AddComponent<ListenerTap>();
             _tap.hideFlags = HideFlags.HideInInspector;
             _tap.SampleRate = AudioSettings.outputSampleRate;
+            _sink.MarkGap();
             _tap.Sink = _sink;
         }
 

@@ -14,7 +14,7 @@ namespace Lookback
         readonly RecorderCore _core;
         readonly Forward _forward;
         readonly SourceClock _sourceClock = new SourceClock();
-        volatile bool _closed;
+        volatile bool _closed, _afterGap;
         // Where the next block starts, on a clock that counts samples.
         double _countedNs = double.NaN;
 
@@ -46,6 +46,9 @@ namespace Lookback
             fixed (short* first = &MemoryMarshal.GetReference(samples))
                 return Submit(SampleFormat.S16, first, samples.Length, channels, sampleRate, time);
         }
+
+        // The next block does not follow the one before.
+        internal void MarkGap() => _afterGap = true;
 
         internal void Close() => _closed = true;
 
@@ -85,8 +88,15 @@ namespace Lookback
         long Place(double? time, double lengthNs)
         {
             long now = _core.Clock.Now();
-            if (time.HasValue || double.IsNaN(_countedNs))
-                _countedNs = time.HasValue ? Amounts.Nanoseconds(time.Value) : now;
+            if (_afterGap)
+            {
+                (_afterGap, _countedNs) = (false, double.NaN);
+                _sourceClock.Restart();
+            }
+            if (time.HasValue)
+                _countedNs = Amounts.Nanoseconds(time.Value);
+            else if (double.IsNaN(_countedNs) || (_core.Clock.IsOffline && now - _countedNs > lengthNs + SourceClock.LargestError))
+                _countedNs = now;
             long start = (long)_countedNs;
             _countedNs += lengthNs;
             return _core.Clock.IsOffline ? start : _sourceClock.Map(start, now);
