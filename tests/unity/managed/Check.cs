@@ -14,8 +14,11 @@ namespace Lookback.Tests
         public static void Equal<T>(T expected, T actual, string what = "the value") =>
             That(EqualityComparer<T>.Default.Equals(expected, actual), $"{what} is {expected}, not {actual}");
 
-        public static void Near(double expected, double actual, double tolerance, string what = "the value") =>
-            That(Math.Abs(expected - actual) <= tolerance, $"{what} is {expected} ± {tolerance}, not {actual}");
+        public static void Near(double expected, double actual, double tolerance, string what = "the value")
+        {
+            if (!(Math.Abs(expected - actual) <= tolerance))
+                That(false, $"{what} is {expected} ± {tolerance}, not {actual}");
+        }
 
         public static void Contains(string text, string part) =>
             That(text != null && text.Contains(part), $"\"{part}\" in \"{text}\"");

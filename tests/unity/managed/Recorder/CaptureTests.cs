@@ -64,6 +64,7 @@ namespace Lookback.Tests
         public void EverySourceIsUprightAndKeepsItsGreyInBothColorSpaces()
         {
             new GameObject("Camera").AddComponent<Camera>();
+            using var recorder = new Recorder(Game.Offline());
             foreach (ColorSpace space in new[] { ColorSpace.Gamma, ColorSpace.Linear })
             {
                 Engine.ColorSpace = space;
@@ -79,11 +80,10 @@ namespace Lookback.Tests
 
             void Records(IFrameSource source, int grey)
             {
-                using var recorder = new Recorder(Game.Offline(), source);
-                _game.Number = 0;
+                recorder.FrameSource = source;
                 _game.Run(3);
                 Clip clip = _game.Decode(recorder.SaveAsync());
-                clip.CheckBarcodes((0, 2));
+                clip.CheckBarcodes((0, _game.Number - 1));
                 clip.CheckPicture(grey);
                 _game.Drawn = null;
             }

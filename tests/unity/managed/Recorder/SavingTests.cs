@@ -143,7 +143,8 @@ namespace Lookback.Tests
             _game.RunUntil(() => !Job.AnyRunning && saved.Count >= 2, "the saves end");
 
             Check.Equal(2, _game.Files("exception-*.mp4").Length, "the number of clips");
-            Clip first = _game.Decode(saved[0].Path), second = _game.Decode(saved[1].Path);
+            Clip[] clips = saved.OrderBy(result => result.Seconds).Select(result => _game.Decode(result.Path)).ToArray();
+            Clip first = clips[0], second = clips[1];
             Check.That(first.Barcodes.Last() >= 15, "a post-roll");
             Check.Near(10.0 / 30, first.Chapters.Single(cue => cue.text == "InvalidOperationException: boom 10").start, 0.01);
             Check.Near(40.0 / 30, second.Chapters.Single(cue => cue.text == "FormatException: boom on a thread").start, 0.08);
