@@ -15,6 +15,9 @@ void lb_set_error(const char *format, ...) LB_PRINTF(1);
 #define LB_FAIL(result, ...) (lb_set_error(__VA_ARGS__), (result))
 #define LB_OUT_OF_MEMORY() LB_FAIL(LOOKBACK_ERROR_NO_MEMORY, "Out of memory.")
 
+/* The length of UTF-8 text that is cut between characters to at most `limit` bytes. */
+size_t lb_cut_length(const char *text, size_t limit);
+
 /* "Cannot ACTION "PATH": REASON." for a system error; `path` may be null. */
 lookback_result lb_fail_os(int error, const char *action, const char *path);
 

@@ -10,7 +10,8 @@
 void lb_asset_name(char name[LB_ASSET_NAME_SIZE], const char *what, const char *path)
 {
     if (path)
-        snprintf(name, LB_ASSET_NAME_SIZE, "The %s \"%.700s\"", what, path);
+        snprintf(name, LB_ASSET_NAME_SIZE, "The %s \"%.*s\"", what, (int)lb_cut_length(path, 700),
+                 path);
     else
         snprintf(name, LB_ASSET_NAME_SIZE, "The %s", what);
 }

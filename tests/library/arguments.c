@@ -254,6 +254,20 @@ static void a_wrapper_can_set_the_error_message(void **state)
     assert_string_equal(lookback_error_message(), "");
 }
 
+static void long_messages_are_cut_between_characters(void **state)
+{
+    (void)state;
+    char text[1 + 3 * 400 + 1] = "/";
+    for (size_t i = 0; i < 400; i++)
+        memcpy(text + 1 + 3 * i, "\xE5\x8B\xBE", 4);
+    lookback_set_error_message(text);
+    assert_int_equal(strlen(lookback_error_message()), 1 + 3 * 340);
+
+    lookback_ring_info info = {.struct_size = sizeof info};
+    assert_true(lookback_inspect_ring(text, &info) < 0);
+    check_contains(lookback_error_message(), "\xE5\x8B\xBE\": ");
+}
+
 static void the_version_is_the_headers(void **state)
 {
     (void)state;
@@ -277,6 +291,7 @@ int main(int argc, char **argv)
         scratch_test(null_arguments_are_errors_rather_than_crashes),
         scratch_test(each_thread_has_its_own_error_message),
         scratch_test(a_wrapper_can_set_the_error_message),
+        scratch_test(long_messages_are_cut_between_characters),
         scratch_test(the_version_is_the_headers),
     };
     return run_test_program(argc, argv, tests);

@@ -40,11 +40,24 @@ static void delete_for_good(GLuint name)
             glDeleteTextures(1, &next[i]);
 }
 
+/* NVIDIA withholds the name at first, and later gives it to a real texture, which has an image. */
+static bool is_empty_texture(GLuint name)
+{
+    if (!glIsTexture(name))
+        return false;
+    GLint bound = 0, width = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
+    return width == 0;
+}
+
 void opengl_textures_check_destroyed(void)
 {
     for (uint32_t id = 0; texture_at(id); id++) {
         const GLuint name = (GLuint)(uintptr_t)texture_at(id)->native;
-        if (texture_at(id)->destroyed && glIsTexture(name)) {
+        if (texture_at(id)->destroyed && is_empty_texture(name)) {
             broken_rule("OpenGL: the plug-in bound the destroyed texture %u", id);
             delete_for_good(name);
         }
