@@ -8,6 +8,8 @@ if(NOT LOOKBACK_CSHARP_FOUND)
         echo "The C# tests need Mono and the .NET SDK 8: run make test."
         test -n "$CI" || exit 77; exit 1]])
     set_tests_properties(unity-managed PROPERTIES LABELS unity SKIP_RETURN_CODE 77)
+    add_custom_target(unity-lint COMMAND echo "Linting the C# needs Mono and the .NET SDK 8."
+                      COMMAND false VERBATIM)
     return()
 endif()
 

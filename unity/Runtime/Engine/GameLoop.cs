@@ -1,6 +1,5 @@
 using System;
 using System.Collections;
-using System.Collections.Generic;
 using UnityEngine;
 
 namespace Lookback
@@ -74,26 +73,6 @@ namespace Lookback
                 yield return drawn;
                 EndOfFrame.Invoke();
                 AfterCaptures.Invoke();
-            }
-        }
-    }
-
-    // An event that one subscriber's exception does not end, and that allocates only on a change.
-    sealed class Subscribers
-    {
-        Action[] _actions = Array.Empty<Action>();
-
-        public void Add(Action action) => _actions = new List<Action>(_actions) { action }.ToArray();
-
-        public void Remove(Action action) => _actions = Array.FindAll(_actions, other => other != action);
-
-        public void Invoke()
-        {
-            Action[] actions = _actions;
-            foreach (Action action in actions)
-            {
-                if (actions == _actions || Array.IndexOf(_actions, action) >= 0)
-                    Messages.Guard(action);
             }
         }
     }

@@ -11,11 +11,8 @@ namespace Lookback
     {
         static readonly TimeSpan s_Patience = TimeSpan.FromSeconds(5);
 
-        // Play mode or the application is ending: dispose of recorders.
+        // Play mode, the application or the domain is ending: dispose of recorders and overlays.
         public static Subscribers PlayEnding { get; } = new Subscribers();
-
-        // The plug-in is about to close every overlay: no pointer to one may be used afterwards.
-        public static Subscribers PluginResetting { get; } = new Subscribers();
 
         // From Application.quitting until Play mode starts again.
         public static bool HasQuit { get; private set; }
@@ -63,10 +60,7 @@ namespace Lookback
                 Job.CancelAll();
             // A thread that is still inside a recorder, as on a hung disk, must not lose it.
             if (SpinWait.SpinUntil(IsIdle, s_Patience))
-            {
-                PluginResetting.Invoke();
                 Plugin.lookback_unity_reset();
-            }
             PluginDevice.ReleaseCommands();
         }
 
