@@ -56,6 +56,11 @@ namespace UnityEngine
             (target as GameObject ?? ((Component)target).gameObject).OutlivesScene = true;
         }
 
+#if UNITY_6000_4_OR_NEWER
+        public static T[] FindObjectsByType<T>() where T : Object => throw new NotSupportedException();
+
+        [Obsolete("There is no sort mode any more.")]
+#endif
         public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object =>
             Engine.Objects.Where(o => o.activeSelf).SelectMany(o => o.Components).OfType<T>().ToArray();
 

@@ -32,10 +32,10 @@ lookback_unity_configuration(editor-6 PLATFORM Editor VERSIONS ${packages_6}
 # With the URP that has only the render graph. Of two versions of a package, the first counts.
 lookback_unity_configuration(player-6 PLATFORM LinuxStandalone64
     VERSIONS com.unity.render-pipelines.universal=17.4.0 ${packages_6}
-    LIBRARIES ${netstandard} DEFINES ${unity_6} ${linux})
+    LIBRARIES ${netstandard} DEFINES ${unity_6} UNITY_6000_4_OR_NEWER ${linux})
 lookback_unity_configuration(editor-2022 PLATFORM Editor VERSIONS ${packages_2022}
     LIBRARIES ${netstandard} DEFINES ${unity_2022} ${editor})
-# A project with no other package, on the platform that links the plug-in statically.
+# A project with no other package, on a platform that has no plug-in.
 lookback_unity_configuration(player-2022 PLATFORM iOS VERSIONS Unity=2022.3.0 ${modules}
     LIBRARIES ${netstandard} DEFINES ${unity_2022} UNITY_IOS ENABLE_IL2CPP)
 lookback_unity_configuration(disabled PLATFORM LinuxStandalone64 VERSIONS ${packages_6}

@@ -6,11 +6,9 @@ namespace Lookback.Native
     // <lookback/lookback.h> and <lookback/cpu.h>. Every argument is blittable, so no call allocates.
     static unsafe partial class Library
     {
-#if UNITY_IOS && !UNITY_EDITOR
-        public const string Name = "__Internal";
-#else
+        // Looked up at run time on every platform. Static imports would break the link of an iOS
+        // player, as the package has no library for it.
         public const string Name = "LookbackUnity";
-#endif
 
         [CName("LOOKBACK_MAX_TEXT_BYTES")] public const int MaxTextBytes = 1000;
         [CName("LOOKBACK_MAX_SOURCE_SIDE")] public const int MaxSourceSide = 16384;

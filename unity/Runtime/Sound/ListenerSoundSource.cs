@@ -74,7 +74,12 @@ namespace Lookback
             if (Time.unscaledTimeAsDouble < _nextSearch)
                 return null;
             _nextSearch = Time.unscaledTimeAsDouble + SearchIntervalSeconds;
-            foreach (AudioListener listener in Object.FindObjectsByType<AudioListener>(FindObjectsSortMode.None))
+#if UNITY_6000_4_OR_NEWER
+            AudioListener[] listeners = Object.FindObjectsByType<AudioListener>();
+#else
+            AudioListener[] listeners = Object.FindObjectsByType<AudioListener>(FindObjectsSortMode.None);
+#endif
+            foreach (AudioListener listener in listeners)
             {
                 if (Hears(listener))
                     return listener;
