@@ -56,7 +56,8 @@ namespace Lookback
             Overlay overlay = Overlay;
             List<Layer> layers = overlay?.ListLayers();
             _now.Clear();
-            if (_beforeRenderFrame == Time.frameCount && HasView(frame))
+            // Until this frame is rendered, a texture has the last one's picture.
+            if (_beforeRenderFrame >= Time.frameCount - 1 && HasView(frame))
             {
                 foreach (PackedLayer box in _beforeRender)
                     _now.Add(box);

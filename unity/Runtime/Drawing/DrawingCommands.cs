@@ -58,6 +58,7 @@ namespace Lookback
             RenderTarget from = new(source), into = new(destination);
             if (area.width <= 0 || area.height <= 0 || !CanUse(from) || !CanUse(into))
                 return false;
+            RecentCopies.Add(source, destination);
 
             // OpenGL reaches only one render buffer, the one that is set. The other side must be a texture.
             bool needsName = PluginDevice.Current.Backend == Backend.OpenGL && !ReferenceEquals(source, destination);

@@ -21,7 +21,7 @@ namespace Lookback
         public float Padding;
 
         /// <summary>
-        /// Set it if textures that cameras draw the rectangle into are never in the recording, or are hidden by other means.
+        /// Set it if textures that the rectangle is drawn or copied into are never in the recording, or are hidden by other means.
         /// Otherwise the whole frame is hidden while such a camera sees it.
         /// </summary>
         [Tooltip("Unless this is set, the whole frame is hidden while a camera draws this into a texture.")]

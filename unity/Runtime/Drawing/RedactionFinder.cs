@@ -8,6 +8,8 @@ namespace Lookback
     // Works out where the Redaction components lie in a frame. In doubt, it hides more.
     static class RedactionFinder
     {
+        const string Copied = "a picture that has it is copied, and so shows it twice";
+
         static readonly Rect s_Whole = new(0, 0, 1, 1);
         static readonly Vector3[] s_Corners = new Vector3[4];
         static readonly List<Camera> s_Cameras = new();
@@ -53,6 +55,9 @@ namespace Lookback
             // With no camera, a camera canvas is an overlay. Those are in pixels, and drawn after all cameras.
             if (mode == RenderMode.ScreenSpaceOverlay || (mode == RenderMode.ScreenSpaceCamera && own == null))
             {
+                // A render pipeline may draw them before it reports the end of a camera.
+                if (RecentCopies.Spread(redaction, null))
+                    return Copied;
                 if (view.ShowsScreen)
                     Add(boxes, redaction, Bounds(s_Corners, WholeScreen), WholeScreen);
                 return null;
@@ -98,6 +103,8 @@ namespace Lookback
                 return null;
             if (camera.stereoEnabled)
                 return "a stereo camera sees it";
+            if (RecentCopies.Spread(redaction, target))
+                return Copied;
 
             var pixels = new Rect(viewport.x + seen.x * viewport.width, viewport.y + seen.y * viewport.height,
                                   seen.width * viewport.width, seen.height * viewport.height);

@@ -29,8 +29,14 @@ namespace Lookback
             var into = new RenderTarget(destination);
             int left = Pixel(Area.x, into.Width), top = Pixel(Area.y, into.Height);
             var area = new RectInt(left, top, Pixel(Area.x + Area.width, into.Width) - left, Pixel(Area.y + Area.height, into.Height) - top);
-            return float.IsFinite(Area.x + Area.y + Area.width + Area.height)
-                && commands.CopyRenderTarget(Source != null ? Source : target, destination, area, Nearest);
+            if (!float.IsFinite(Area.x + Area.y + Area.width + Area.height)
+                || !commands.CopyRenderTarget(Source != null ? Source : target, destination, area, Nearest))
+                return false;
+            // `target` may be a texture of Unity's that stands in for the camera's own.
+            RenderTexture own = GetComponent<Camera>().targetTexture;
+            if (Source == null)
+                RecentCopies.Add(own, Destination != null ? Destination : own);
+            return true;
         }
 
         static int Pixel(float share, int side) => (int)MathF.Round(Math.Clamp(share, -64, 64) * side);

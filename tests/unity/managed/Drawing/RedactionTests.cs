@@ -53,6 +53,50 @@ namespace Lookback.Tests
             Hidden(recorder, 1);
         }
 
+        // Before the cameras render, as in batch mode, a texture still has the last frame's picture.
+        [Test]
+        public void CoversTheLastFramesPlaceInACaptureThatComesBeforeRendering()
+        {
+            Start();
+            Engine.IsBatchMode = true;
+            Camera camera = MakeCamera();
+            camera.targetTexture = new RenderTexture(Width, Height, 0);
+            RectTransform secret = Secret(null, 4, 2);
+            secret.localPosition = new Vector3(2, 3, 9);
+            Show(160, 50, 40, 20);
+            Surface.Of(camera.targetTexture).Fill(Engine.Screen);
+            Recorder recorder = Record(new TextureFrameSource(camera.targetTexture));
+            Run();
+            SaveAndDecode(recorder); // so that no trail is left
+            secret.gameObject.SetActive(false);
+            Run();
+            Hidden(recorder, 2);
+        }
+
+        [Test]
+        public void ACopyOfAPictureThatHasItHidesTheWholeFrame()
+        {
+            Start(GraphicsDeviceType.OpenGLCore);
+            var copy = MakeCamera().gameObject.AddComponent<RenderTargetCopy>();
+            RectTransform secret = Secret(null, 4, 2);
+            secret.localPosition = new Vector3(2, 3, 9);
+            Show(160, 50, 40, 20);
+            secret.GetComponent<Redaction>().IgnoreOtherTextures = true;
+            Check.Equal(Width * Height, Count(OneFrame(), Black), "the black pixels with a picture in the picture");
+            ExpectConsole("is copied");
+
+            copy.Destination = new RenderTexture(8, 8, 0);
+            Run(2);
+            Check.Near(800, Count(OneFrame(), Black), 60, "the black pixels with a copy into a texture that is ignored");
+            secret.GetComponent<Redaction>().IgnoreOtherTextures = false;
+            Check.Equal(Width * Height, Count(OneFrame(), Black), "the black pixels with a copy into a texture");
+
+            (copy.Source, copy.Destination) = (Filled(new RenderTexture(8, 8, 0), Grey, Grey), null);
+            copy.Area = new Rect(0, 0, 0.25f, 0.25f);
+            Run(2);
+            Check.Near(800, Count(OneFrame(), Black), 60, "the black pixels with a copy of something else");
+        }
+
         // With a field of view of 90 degrees, a point is seen x / z half heights from the viewport's centre.
         [Test]
         public void FindsItsPlaceThroughEveryCameraThatSeesIt()
