@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -18,7 +19,7 @@ namespace InstantReplay
         {
             /// <summary>Each argument becomes the property of its name.</summary>
             public Frame(Texture texture, double timestamp, bool dataStartsAtTop = false,
-                CommandBuffer commandBuffer = null)
+                CommandBuffer commandBuffer = null) : this()
             {
                 Texture = texture;
                 Timestamp = timestamp;
@@ -41,6 +42,13 @@ namespace InstantReplay
 
             /// <summary>If set, the capture is added to it for the provider to execute. Otherwise it is done at once.</summary>
             public CommandBuffer CommandBuffer { get; }
+
+            // What a built-in provider's frame shows, for redactions. They are as in Lookback's own Frame.
+            internal bool ShowsScreen { get; set; }
+
+            internal Camera Camera { get; set; }
+
+            internal List<Camera> Stack { get; set; }
         }
     }
 }

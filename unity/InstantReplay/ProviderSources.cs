@@ -24,6 +24,9 @@ namespace InstantReplay
             Time = frame.Timestamp,
             Rows = frame.DataStartsAtTop ? RowOrder.TopFirst : RowOrder.BottomFirst,
             Commands = frame.CommandBuffer,
+            ShowsScreen = frame.ShowsScreen,
+            Camera = frame.Camera,
+            Stack = frame.Stack,
         });
     }
 

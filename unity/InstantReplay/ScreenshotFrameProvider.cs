@@ -43,7 +43,7 @@ namespace InstantReplay
             if (!_texture.IsCreated() && !_texture.Create())
                 return;
             ScreenCapture.CaptureScreenshotIntoRenderTexture(_texture);
-            OnFrameProvided(new IFrameProvider.Frame(_texture, Time.unscaledTimeAsDouble, SystemInfo.graphicsUVStartsAtTop));
+            OnFrameProvided(new IFrameProvider.Frame(_texture, Time.unscaledTimeAsDouble, SystemInfo.graphicsUVStartsAtTop) { ShowsScreen = true });
         }
 
         void FreeTexture()

@@ -12,7 +12,11 @@ namespace InstantReplay
         public SourceTap(IFrameSource source, IFrameProvider.ProvideFrame raise)
         {
             var sink = new FrameSink(frame => raise(new IFrameProvider.Frame(frame.Texture,
-                frame.Time ?? Time.unscaledTimeAsDouble, frame.Rows == RowOrder.TopFirst, frame.Commands)));
+                frame.Time ?? Time.unscaledTimeAsDouble, frame.Rows == RowOrder.TopFirst, frame.Commands)
+            {
+                Camera = frame.Camera,
+                Stack = frame.Stack,
+            }));
             Start(() => source.Attach(sink), source.Detach);
         }
 

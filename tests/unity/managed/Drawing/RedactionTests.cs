@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using InstantReplay;
+using InstantReplay.UniversalRP;
 using UnityEngine;
 using UnityEngine.Fake;
 using UnityEngine.Rendering;
@@ -167,6 +169,36 @@ namespace Lookback.Tests
             camera.targetTexture = new RenderTexture(Width, Height, 0);
             Surface.Of(camera.targetTexture).Fill(Engine.Screen);
             Check.Near(800, Count(OneFrame(new TextureFrameSource(camera.targetTexture)), Black), 60, "the black pixels");
+        }
+
+        [Test]
+        public void InstantReplaysProvidersSayWhatTheyShow()
+        {
+            Start();
+            Camera camera = MakeCamera();
+            RectTransform secret = Secret(null, 4, 2);
+            secret.localPosition = new Vector3(2, 3, 9);
+            secret.GetComponent<Redaction>().IgnoreOtherTextures = true;
+            Show(160, 50, 40, 20);
+            var color = new RenderTexture(Width, Height, 0);
+            Surface.Of(color).Fill(Engine.Screen);
+            var sources = new List<URP.UrpFrameSource>();
+            // What the renderer feature does.
+            Engine.Render = () =>
+            {
+                URP.UrpFrameSource.Choose(camera, sources);
+                sources.ForEach(source => source.Submit(color, null));
+            };
+            foreach (Func<IFrameProvider> make in new Func<IFrameProvider>[]
+            {
+                () => new ScreenshotFrameProvider(),
+                () => new BuiltinCameraFrameProvider(camera),
+                () => new RendererFeatureFrameProvider(camera),
+            })
+            {
+                using IFrameProvider provider = make();
+                Check.Near(800, Count(OneFrame(new ProviderFrameSource(provider)), Black), 60, $"the black pixels from {provider}");
+            }
         }
 
         [Test]
