@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "compose/picture.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -110,13 +111,7 @@ static lookback_result read_pixels(lookback_pixels *pixels, const lookback_pixel
         return LB_FAIL(LOOKBACK_ERROR_INVALID,
                        "An image of %ux%u is out of range: width and height must each be 1 to %d.",
                        pixels->width, pixels->height, LOOKBACK_MAX_IMAGE_SIDE);
-    if (!pixels->pitch)
-        pixels->pitch = pixels->width * 4;
-    if (pixels->pitch < pixels->width * 4)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID,
-                       "A pitch of %u is too small for a width of %u: it counts bytes, 4 a pixel.",
-                       pixels->pitch, pixels->width);
-    return LOOKBACK_OK;
+    return lb_settle_pitch(&pixels->pitch, pixels->width);
 }
 
 lookback_result lookback_image_create(const lookback_pixels *pixels, lookback_image **image)

@@ -91,3 +91,14 @@ lookback_result lb_picture_set_color(struct lb_picture *picture, enum lb_storage
                        (int)color);
     }
 }
+
+lookback_result lb_settle_pitch(uint32_t *pitch, uint32_t width)
+{
+    if (!*pitch)
+        *pitch = width * 4;
+    if (*pitch < width * 4)
+        return LB_FAIL(LOOKBACK_ERROR_INVALID,
+                       "A pitch of %u is too small for a width of %u: it counts bytes, 4 a pixel.",
+                       *pitch, width);
+    return LOOKBACK_OK;
+}

@@ -40,4 +40,7 @@ bool lb_picture_is_plain(const struct lb_picture *picture, enum lb_storage stora
 lookback_result lb_picture_set_color(struct lb_picture *picture, enum lb_storage storage,
                                      lookback_color color, float white_nits, float peak_nits);
 
+/* Checks the pitch of rows with four bytes a pixel, and gives it its default. */
+lookback_result lb_settle_pitch(uint32_t *pitch, uint32_t width);
+
 #endif

@@ -11,8 +11,7 @@ lookback_result lb_read_save_options(lookback_save_options *options,
                                      const lookback_save_options *given, int64_t longest_next_ns)
 {
     LB_TRY(lb_read_sized(options, sizeof *options, given, "lookback_save_options"));
-    if (options->reserved)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID, "lookback_save_options.reserved is not zero.");
+    LB_TRY(lb_check_reserved(options->reserved, "lookback_save_options"));
     if (options->last_ns < 0)
         return LB_FAIL(LOOKBACK_ERROR_INVALID, "A clip's length (last_ns) cannot be negative.");
     if (options->next_ns < 0 || options->next_ns > longest_next_ns)

@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "compose/overlay.h"
+#include "compose/picture.h"
 #include "core/video.h"
 #include "cpu/convert.h"
 #include "cpu/heap_surfaces.h"
@@ -111,13 +112,7 @@ static lookback_result read_frame(lookback_cpu_frame *frame, const lookback_cpu_
         return LB_FAIL(LOOKBACK_ERROR_UNSUPPORTED,
                        "Pixel format %d is unknown; use LOOKBACK_PIXELS_RGBA or _BGRA.",
                        (int)frame->format);
-    if (!frame->pitch)
-        frame->pitch = frame->width * 4;
-    if (frame->pitch < frame->width * 4)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID,
-                       "A pitch of %u is too small for a width of %u: it counts bytes, 4 a pixel.",
-                       frame->pitch, frame->width);
-    return LOOKBACK_OK;
+    return lb_settle_pitch(&frame->pitch, frame->width);
 }
 
 lookback_result lookback_cpu_capture(lookback_cpu *source, const lookback_cpu_frame *frame)

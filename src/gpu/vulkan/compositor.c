@@ -7,7 +7,6 @@
 #include "gpu/vulkan/frame.h"
 #include "gpu/vulkan/graphics.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static lookback_result set_up(lookback_vulkan_compositor *compositor)
@@ -100,10 +99,7 @@ static struct lb_vk_turn turn_of(const lookback_vulkan_compositor *compositor, u
 lookback_result lb_vk_compositor_begin(lookback_vulkan_compositor *compositor, uint64_t serial,
                                        struct lb_vk_ready_draw *ready)
 {
-    if (serial < compositor->latest_serial)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID,
-                       "The serial %" PRIu64 " follows %" PRIu64 "; it must never go down.", serial,
-                       (uint64_t)compositor->latest_serial);
+    LB_TRY(lb_vk_check_serial(serial, compositor->latest_serial));
     *ready = (struct lb_vk_ready_draw){.turn = turn_of(compositor, serial)};
     compositor->latest_serial = serial;
     compositor->first_unfinished = ready->turn.first_unfinished;

@@ -4,6 +4,8 @@
 #include "base/sized.h"
 #include "core/video.h"
 
+#include <inttypes.h>
+
 static const struct {
     VkFormat format;
     enum lb_storage storage;
@@ -49,6 +51,15 @@ lookback_result lb_vk_check_image(VkFormat format, VkSampleCountFlagBits *sample
                    "VkFormat %d cannot be used on this device; choose an 8-bit, 10-bit or FP16 "
                    "RGBA format.",
                    (int)format);
+}
+
+lookback_result lb_vk_check_serial(uint64_t serial, uint64_t latest)
+{
+    if (serial < latest)
+        return LB_FAIL(LOOKBACK_ERROR_INVALID,
+                       "The serial %" PRIu64 " follows %" PRIu64 "; it must never go down.", serial,
+                       latest);
+    return LOOKBACK_OK;
 }
 
 lookback_result lb_vk_read_frame(struct lb_vk_frame *frame, const lookback_vulkan_frame *given,

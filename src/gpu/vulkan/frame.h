@@ -25,6 +25,9 @@ static inline bool lb_vk_is_real_layout(VkImageLayout layout)
     return layout != VK_IMAGE_LAYOUT_UNDEFINED && layout != VK_IMAGE_LAYOUT_PREINITIALIZED;
 }
 
+/* The host's number for a frame never goes down. */
+lookback_result lb_vk_check_serial(uint64_t serial, uint64_t latest);
+
 lookback_result lb_vk_read_frame(struct lb_vk_frame *frame, const lookback_vulkan_frame *given,
                                  uint32_t usable_formats);
 

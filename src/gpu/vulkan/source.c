@@ -10,7 +10,6 @@
 #include "gpu/vulkan/overlay.h"
 #include "gpu/vulkan/sequel.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -389,10 +388,7 @@ lookback_result lookback_vulkan_record(lookback_vulkan *source, const lookback_v
     LB_REQUIRE(source);
     LB_REQUIRE(frame);
     LB_REQUIRE(commands);
-    if (serial < source->latest_serial)
-        return LB_FAIL(LOOKBACK_ERROR_INVALID,
-                       "The serial %" PRIu64 " follows %" PRIu64 "; it must never go down.", serial,
-                       source->latest_serial);
+    LB_TRY(lb_vk_check_serial(serial, source->latest_serial));
     struct lb_vk_frame checked;
     struct lb_capture capture;
     const lookback_result result = begin(source, LENDING_COMMANDS, frame, &checked, &capture);
